@@ -1,0 +1,1 @@
+"""Microphone, files and resampling."""

@@ -1,0 +1,125 @@
+"""What a session says. Each event is one typed class with a wire name.
+
+Times are seconds of audio since the attempt's start. Tones are 1 to 4, and 5 for neutral.
+Pitch in semitones (st) is relative to 1 Hz.
+"""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+Verdict = Literal["correct", "wrong", "unsure", "missed"]
+Reason = Literal["near_tie", "no_pitch", "noise", "clipping", "other_syllable", "not_heard"]
+Region = Literal["mainland", "taiwan"]
+
+
+class Voice(Struct, frozen=True):
+    """A speaker's pitch range, learned while listening."""
+
+    mean_st: Annotated[float, Meta(ge=60, le=115)]
+    spread_st: Annotated[float, Meta(ge=0, le=24, description="Standard deviation")]
+    seconds: Annotated[float, Meta(ge=0, le=1e6, description="Voiced audio behind the figures")]
+
+
+class PromptSyllable(Struct, kw_only=True):
+    """One syllable of a prompt, and the tones that are right for it."""
+
+    text: str
+    pinyin: Annotated[str, Meta(description="Toneless, with ü as v")]
+    citation: Annotated[int, Meta(description="Dictionary tone")]
+    accepted: Annotated[list[int], Meta(description="Right spoken tones")]
+    spoken: Annotated[int, Meta(description="The accepted tone that a teacher would model")]
+    sandhi: Literal["third_tone", "yi", "bu", "neutral"] | None = None
+    word: Annotated[int, Meta(description="Number of the word that holds the syllable")] = 0
+    punctuation: Annotated[str, Meta(description="Marks that follow the syllable")] = ""
+
+
+class Target(Struct):
+    """A qTA pitch target: the line `offset + slope * t`, approached with time constant `tau`."""
+
+    slope: Annotated[float, Meta(description="Semitones a second")]
+    offset: Annotated[float, Meta(description="Semitones re 1 Hz at the syllable's start")]
+    tau: Annotated[float, Meta(description="Seconds")]
+
+
+class Hint(Struct):
+    """What to change. `code` is stable; `text` is for the learner."""
+
+    code: str
+    text: str
+
+
+class Advice(Struct):
+    """A remark on phrasing, about the prompt syllables from `first` to `last`."""
+
+    code: str
+    text: str
+    first: int
+    last: int
+
+
+class Phrasing(Struct):
+    """The phrase curve under a sentence's contour, sampled every `step` from `start`."""
+
+    start: float
+    step: float
+    hz: list[float]
+    advice: list[Advice]
+
+
+class Event(Struct, tag_field="type", kw_only=True):
+    """Base of everything that the engine or the server sends."""
+
+    attempt: int = 1
+
+    def to_dict(self) -> dict[str, Any]:
+        """The wire form."""
+        wire: dict[str, Any] = msgspec.to_builtins(self)
+        return wire
+
+
+class Ready(Event, tag="ready", kw_only=True):
+    """The attempt has begun. `syllables` is empty without a prompt."""
+
+    syllables: list[PromptSyllable]
+
+
+class Pitch(Event, tag="pitch", kw_only=True):
+    """Pitch frames centred at `start`, `start + step` and so on; null where unvoiced."""
+
+    start: float
+    step: float
+    hz: list[float | None]
+
+
+class Syllable(Event, tag="syllable", kw_only=True):
+    """What was heard in one syllable. It replaces earlier events for `index`, until `final`."""
+
+    index: int
+    start: float | None
+    end: float | None
+    tone: int | None
+    probabilities: Annotated[list[float], Meta(description="Tones 1 to 5; all 0 if missed")]
+    target: Target | None
+    final: bool
+    rime_start: Annotated[float | None, Meta(description="Where the initial gives way")] = None
+    verdict: Verdict | None = None
+    reason: Reason | None = None
+    hint: Hint | None = None
+
+
+class Result(Event, tag="result", kw_only=True):
+    """The attempt is over. `voice` is null until some voiced audio has been heard."""
+
+    syllables: list[Syllable]
+    voice: Voice | None
+    seconds: float = 0.0
+    phrasing: Phrasing | None = None
+
+
+class Error(Event, tag="error", kw_only=True):
+    """A refusal. `code` is stable; `message` is one sentence for the user."""
+
+    code: str
+    message: str

@@ -1,0 +1,1 @@
+"""Verdicts, hints and own-voice correction."""

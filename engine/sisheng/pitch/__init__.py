@@ -1,0 +1,1 @@
+"""Incremental f0 and the speaker's range."""

@@ -1,0 +1,1 @@
+"""The encoder, and syllable boundaries with or without a prompt."""

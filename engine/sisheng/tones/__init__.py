@@ -1,0 +1,1 @@
+"""Syllable features and the BLSTM that names their tones."""

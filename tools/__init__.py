@@ -1,0 +1,1 @@
+"""Corpus import, training, export, evaluation and benchmarks. Run each with `python -m`."""
