@@ -1,0 +1,30 @@
+"""The `sisheng` command.
+
+Each command is a plain function in its own module. It imports what is slow to load inside its
+body, so that `--help` answers at once.
+"""
+
+import sys
+
+import typer
+
+from sisheng.cli.terminal import complain
+from sisheng.errors import SishengError
+
+app = typer.Typer(
+    help="Live Mandarin tone feedback: see which tone you said, and how to fix it.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # rich takes longer to import than all the rest of `--help`
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def main() -> None:
+    """Run the command line; a refusal is one sentence and exit status 1."""
+    try:
+        app(prog_name="sisheng")
+    except (SishengError, OSError) as error:
+        complain(error)
+        sys.exit(1)

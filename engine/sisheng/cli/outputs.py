@@ -1,0 +1,33 @@
+"""The rule for output files: nothing is overwritten unasked, and an input never is."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sisheng.errors import InputError
+
+Force = Annotated[bool, typer.Option("--force", help="Overwrite output files that exist.")]
+
+
+def claim(outputs: Iterable[Path | None], inputs: Iterable[Path | None], force: bool) -> None:
+    """Refuse, before any work is done, outputs that cannot or must not be written."""
+    sources = [path for path in inputs if path and path.exists()]
+    claimed = set()
+    for path in filter(None, outputs):
+        if path.resolve() in claimed:
+            raise InputError(f"{path} is named for two outputs; give each its own name.")
+        claimed.add(path.resolve())
+        if path.is_dir():
+            raise InputError(f"{path} is a folder; give the name of a file to write.")
+        if not path.parent.is_dir():
+            raise InputError(f"{path} cannot be written, as there is no folder {path.parent}.")
+        if path.exists():
+            if any(path.samefile(source) for source in sources):
+                raise InputError(f"{path} is an input; give the output another name.")
+            if not force:
+                raise InputError(f"{path} exists; give another name, or --force to overwrite it.")
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise InputError(f"{path} cannot be written, for lack of permission.")

@@ -1,0 +1,1 @@
+"""Files for people: plots, tables, and a class's list and report."""
