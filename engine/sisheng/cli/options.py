@@ -1,0 +1,27 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+Models = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Use the models in this folder instead of the shipped ones."),
+]
+Strictness = Annotated[
+    float,
+    typer.Option(min=0, max=1, metavar="X", help="How readily a doubtful tone is called wrong."),
+]
+Region = Annotated[
+    Literal["mainland", "taiwan"], typer.Option(help="Whose readings of characters to expect.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, one line for each result.")]
+Plot = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Draw contour, boundaries and targets (.png, .svg, .pdf)."),
+]
+Tier = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The TextGrid's tier of syllables, by name or number."),
+]
