@@ -1,0 +1,1 @@
+"""The quantitative target approximation (qTA) model of pitch, and its fit."""
