@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from sisheng.arrays import Array
-from sisheng.qta.model import OFFSET, TAU, Phrase, State, compiled, cross
+from sisheng.qta.model import OFFSET, TAU, Phrase, Poles, compiled, cross
 from sisheng.qta.step import CENTRE, HIGH, LOW, WEIGHT, plan_step
 
 # TargetOptimizer's defaults, with tau in seconds and offsets relative to the mean pitch.
@@ -13,21 +13,24 @@ DEFAULT_PRIOR = np.array(
     [[0.0, 0.0, 0.020], [0.01, 0.005, 1000.0], [-50.0, -20.0, 0.015], [50.0, 20.0, 0.025]]
 )
 
-LIVE_TOLERANCE = 3e-3
-LIVE_STEPS = 8
+# The most steps to take, and the share of the cost that a step must promise to save.
+Effort = tuple[int, float]
+LIVE_EFFORT = (8, 3e-3)
+LIVE_POLES = (0,) * 5
 HALVINGS = 6
 
 
 @compiled
 def descend(
-    phrase: Phrase, start: State, prior: Array, targets: Array, steps: int, tolerance: float
+    phrase: Phrase, poles: Poles, start: Array, prior: Array, targets: Array, effort: Effort
 ) -> tuple[float, float, Array]:
     """Move `targets` to the nearest minimum; the cost, the squared error and the states there.
 
     The first step leaves tau alone, which makes it a linear problem that needs no good start.
-    The descent ends when a step promises less than `tolerance` of the cost.
+    `start` is the state at the first boundary.
     """
-    order, count = len(start), len(targets)
+    steps, tolerance = effort
+    order, count = len(poles), len(targets)
     states, tried_states = np.zeros((count + 1, 2 * order)), np.zeros((count + 1, 2 * order))
     trace, tried = np.zeros((len(phrase[0]), 2)), np.zeros((count, 3))
     gains = np.zeros((count, 3, order + 1))
@@ -36,7 +39,7 @@ def descend(
     cost = squares = math.inf
     for step in range(steps + 1):
         if step:
-            gain = plan_step(phrase, start, prior, targets, states, trace, step == 1, gains)
+            gain = plan_step(phrase, poles, prior, targets, states, trace, step == 1, gains)
             if not gain > tolerance * cost + 1e-9:
                 if step == 1:
                     continue
@@ -51,7 +54,7 @@ def descend(
                         value += gains[s, p, k] * (tried_states[s, k] - states[s, k])
                     tried[s, p] = min(max(value, prior[LOW, p]), prior[HIGH, p])
                     penalty += prior[WEIGHT, p] * (tried[s, p] - prior[CENTRE, p]) ** 2
-                tried_squares += cross(phrase, start, s, tried, tried_states, trace)
+                tried_squares += cross(phrase, poles, s, tried, tried_states, trace)
             if tried_squares + penalty < cost:
                 break
             share *= 0.4
@@ -101,12 +104,10 @@ def fit_window(times: Array, pitch_st: Array, boundaries: Array, targets: Array)
             value = targets[s, p] - (mean_st if p == OFFSET else 0.0)
             warm = kept > 0 and targets[s, TAU] > 0 and math.isfinite(value)
             found[s, p] = value if warm else prior[CENTRE, p]
-    phrase, start = (
-        (kept_s, kept_st, limits_s, edges),
-        (kept_st[0] if kept else 0.0, 0.0, 0.0, 0.0, 0.0),
-    )
-    # np.int64 keeps numba from compiling `descend` a second time for the literal.
-    _, squares, _ = descend(phrase, start, prior, found, np.int64(LIVE_STEPS), LIVE_TOLERANCE)
+    start = np.zeros(len(LIVE_POLES))
+    start[0] = kept_st[0] if kept else 0.0
+    phrase = (kept_s, kept_st, limits_s, edges)
+    _, squares, _ = descend(phrase, LIVE_POLES, start, prior, found, LIVE_EFFORT)
     for s in range(count):
         for p in range(3):
             targets[s, p] = found[s, p] + (mean_st if p == OFFSET else 0.0)

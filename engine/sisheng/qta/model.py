@@ -6,13 +6,14 @@ contour continue the *state*: its Taylor coefficients at the end of the syllable
 
 import math
 
+import numpy as np
 from numba import njit
 
 from sisheng.arrays import Array
 
-# One number for each order of the filter. Being a tuple, it gives every order its own compiled
-# code, with loops of fixed length.
-State = tuple[float, ...]
+# As many zeros as the filter has poles. A tuple's length is part of its type, so every order gets
+# its own compiled code, with loops of fixed length.
+Poles = tuple[int, ...]
 # Sample times (s), pitch (st), boundaries (s) and edges: syllable s owns samples edges[s:s + 2].
 Phrase = tuple[Array, Array, Array, Array]
 
@@ -32,7 +33,7 @@ def decay(taus: float) -> float:
 
 @compiled
 def cross(
-    phrase: Phrase, start: State, s: int, targets: Array, states: Array, trace: Array
+    phrase: Phrase, poles: Poles, s: int, targets: Array, states: Array, trace: Array
 ) -> float:
     """Run syllable s from `states[s]` into `states[s + 1]`, and give its sum of squared errors.
 
@@ -40,7 +41,7 @@ def cross(
     (model less pitch) and decay.
     """
     times, pitch_st, boundaries, edges = phrase
-    order = len(start)
+    order = len(poles)
     slope, offset, rate = targets[s, SLOPE], targets[s, OFFSET], 1.0 / targets[s, TAU]
     for k in range(order):
         states[s, order + k] = 0.0
@@ -78,3 +79,42 @@ def cross(
             series *= -rate / (j + 1)
         states[s + 1, k] = total
     return squares
+
+
+@compiled
+def sample_edges(times: Array, boundaries: Array) -> Array:
+    """A phrase's edges. A sample on a boundary goes to the syllable before, if there is one."""
+    edges = np.zeros(len(boundaries), np.int64)
+    i = 0
+    for s in range(1, len(boundaries)):
+        while i < len(times) and times[i] <= boundaries[s]:
+            i += 1
+        edges[s] = i
+    return edges
+
+
+@compiled
+def run(phrase: Phrase, poles: Poles, start_st: float, targets: Array) -> Array:
+    """Each sample's error (model less pitch), for a contour that starts at rest at `start_st`."""
+    states = np.zeros((len(targets) + 1, 2 * len(poles)))
+    trace = np.zeros((len(phrase[0]), 2))
+    states[0, 0] = start_st
+    for s in range(len(targets)):
+        cross(phrase, poles, s, targets, states, trace)
+    return trace[:, 0]
+
+
+def contour_st(
+    times: Array, boundaries: Array, targets: Array, start_st: float, order: int = 5
+) -> Array:
+    """The model's pitch at `times`, in any order. Outside the boundaries it holds its end values.
+
+    `targets` has a row (slope, offset, tau) for each syllable.
+    """
+    inside = np.clip(times, boundaries[0], boundaries[-1]).astype(float).ravel()
+    rank = np.argsort(inside, kind="stable")
+    ranked = inside[rank]
+    phrase = (ranked, np.zeros(len(ranked)), boundaries, sample_edges(ranked, boundaries))
+    pitch_st = np.empty(len(ranked))
+    pitch_st[rank] = run(phrase, (0,) * order, start_st, targets)
+    return np.where(np.isnan(times), np.nan, pitch_st.reshape(np.shape(times)))

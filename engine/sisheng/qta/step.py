@@ -7,7 +7,7 @@ fall to a Riccati recursion: going backwards, the cost still to come is a quadra
 import numpy as np
 
 from sisheng.arrays import Array
-from sisheng.qta.model import TAU, Phrase, State, compiled, decay
+from sisheng.qta.model import TAU, Phrase, Poles, compiled, decay
 
 # The rows of a `prior`, whose columns are those of `targets`.
 CENTRE, WEIGHT, LOW, HIGH = 0, 1, 2, 3
@@ -19,7 +19,7 @@ DAMPING = 1e-9
 @compiled
 def plan_step(
     phrase: Phrase,
-    start: State,
+    poles: Poles,
     prior: Array,
     targets: Array,
     states: Array,
@@ -32,7 +32,7 @@ def plan_step(
     Parameter p of syllable s is to change by `gains[s, p] @ (change in its first state, 1)`.
     """
     times, _, boundaries, edges = phrase
-    order = len(start)
+    order = len(poles)
     # The variables are P's coefficients, then slope, offset and tau. Matrices are the curvature
     # of half the cost, with its gradient as one more column.
     slope, offset, tau, last = order, order + 1, order + 2, order + 3
@@ -118,7 +118,7 @@ def plan_step(
             local[order + p, order + p] += prior[WEIGHT, p] + DAMPING
             local[order + p, last] += prior[WEIGHT, p] * (targets[s, p] - prior[CENTRE, p])
 
-        gain += _solve_syllable(local, start, prior, targets, s, hold_tau, gains)
+        gain += _solve_syllable(local, poles, prior, targets, s, hold_tau, gains)
         for k in range(order):
             for j in range(order + 1):
                 total = local[k, j if j < order else last]
@@ -130,10 +130,10 @@ def plan_step(
 
 @compiled
 def _solve_syllable(
-    local: Array, start: State, prior: Array, targets: Array, s: int, hold_tau: bool, gains: Array
+    local: Array, poles: Poles, prior: Array, targets: Array, s: int, hold_tau: bool, gains: Array
 ) -> float:
     """Minimise one syllable's quadratic within its bounds, into `gains[s]`; the fall in cost."""
-    order = len(start)
+    order = len(poles)
     m, b, tau, last = order, order + 1, order + 2, order + 3
     held = 1 << TAU if hold_tau else 0
     released = 0
