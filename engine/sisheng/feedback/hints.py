@@ -1,0 +1,178 @@
+"""What to change in a syllable, from its measured target. docs/feedback.md lists the codes."""
+
+import math
+from typing import NamedTuple
+
+from sisheng.events import Hint, PromptSyllable, Syllable, Voice
+from sisheng.feedback.shapes import KNOWN_VOICE_S, NEUTRAL, scale_of
+
+
+class Rule(NamedTuple):
+    """A measure's right range for one tone, and what to say outside it."""
+
+    measure: str
+    low: float
+    high: float
+    code: str
+    advice: str
+
+
+def _at_least(measure: str, low: float, code: str, advice: str) -> Rule:
+    return Rule(measure, low, math.inf, code, advice)
+
+
+def _at_most(measure: str, high: float, code: str, advice: str) -> Rule:
+    return Rule(measure, -math.inf, high, code, advice)
+
+
+# `start`, `middle` and `end` are the target's levels (1 to 5) over the final, and `rise` is end
+# less start. `length` is the final's, in tenths of a second: a tenth weighs as much as a level.
+# Of a tone's rules about movement, and of those about height, only the first broken one is used.
+MOVEMENT = {
+    1: (
+        _at_most("rise", 0.7, "dont_rise", "don't rise"),
+        _at_least("rise", -0.7, "dont_fall", "don't let it fall"),
+    ),
+    2: (
+        _at_least("rise", 0.3, "rise", "make it rise"),
+        _at_least("rise", 1.8, "rise_more", "rise further"),
+    ),
+    3: (
+        _at_most("rise", 0.6, "dont_rise", "don't rise yet"),
+        _at_least("rise", -2.0, "fall_less", "fall only a little"),
+    ),
+    4: (
+        _at_most("rise", -0.3, "fall", "make it fall"),
+        _at_most("rise", -2.0, "fall_more", "fall further"),
+    ),
+    NEUTRAL: (
+        _at_most("rise", 1.0, "dont_rise", "don't rise"),
+        _at_least("rise", -1.8, "fall_less", "don't push it down"),
+    ),
+}
+FINAL_THIRD_MOVEMENT = (
+    _at_most("rise", 1.8, "rise_less", "stay down longer, rising only at the very end"),
+    MOVEMENT[3][1],
+)
+HEIGHT = {
+    1: (_at_least("middle", 3.9, "too_low", "pitch it higher"),),
+    2: (
+        _at_most("start", 3.1, "start_lower", "start lower"),
+        _at_least("start", 0.8, "start_higher", "don't dip so low first"),
+        _at_least("end", 3.2, "end_higher", "end higher"),
+    ),
+    3: (
+        _at_most("start", 2.0, "start_lower", "start lower"),
+        _at_most("middle", 2.0, "too_high", "keep it lower"),
+    ),
+    4: (
+        _at_least("start", 3.8, "start_higher", "start higher"),
+        _at_most("end", 2.6, "end_lower", "end lower"),
+    ),
+    NEUTRAL: (_at_most("middle", 4.0, "too_high", "keep it lower"),),
+}
+FULL_LENGTH = (_at_least("length", 1.1, "too_short", "give it more time"),)
+NEUTRAL_LENGTH = (_at_most("length", 1.8, "too_long", "make it shorter"),)
+
+HEARD = {
+    1: "tone 1 (level)",
+    2: "tone 2 (rising)",
+    3: "tone 3 (low)",
+    4: "tone 4 (falling)",
+    NEUTRAL: "a neutral tone (light)",
+}
+AIMS = {
+    1: "Tone 1 stays high and level",
+    2: "Tone 2 rises from the middle of your voice",
+    3: "Tone 3 stays low",
+    4: "Tone 4 falls from the top of your voice",
+    NEUTRAL: "The neutral tone is short and light",
+}
+# For a target that breaks no rule: the difference lay in something that it does not capture.
+WHOLE_SHAPE = {
+    1: ("hold_level", "hold one high note to the end"),
+    2: ("rise_steadily", "rise steadily, as in a surprised “What?”"),
+    3: ("stay_low", "sink to the bottom of your voice and stay there"),
+    4: ("fall_sharply", "drop sharply, as in a firm “No!”"),
+    NEUTRAL: ("lighter", "say it softly, without stress"),
+}
+SANDHI = {
+    "third_tone": "Before another tone 3, this one becomes tone 2.",
+    "yi": "一 changes its tone to suit the syllable after it.",
+    "bu": "不 becomes tone 2 before a tone 4.",
+    "neutral": "This syllable loses its own tone here.",
+}
+DOUBTS = {
+    "no_pitch": "No pitch could be heard. Say it aloud, not in a whisper.",
+    "noise": "There was too much noise to tell. Move closer to the microphone, or somewhere quiet.",
+    "clipping": "That was too loud to tell. Move back from the microphone, or turn its level down.",
+    "other_syllable": "That sounded like another syllable. Check the pinyin and say it again.",
+    "not_heard": "This syllable was not heard. Say every syllable, and take your time.",
+}
+
+
+def hint_for(
+    heard: Syllable, expected: PromptSyllable, voice: Voice | None, phrase_final: bool
+) -> Hint | None:
+    """The hint for a syllable whose verdict and reason are set; None if it was right."""
+    if heard.verdict in (None, "correct"):
+        return None
+    if heard.reason in DOUBTS:
+        return Hint(heard.reason, DOUBTS[heard.reason])
+    if heard.tone is None or heard.verdict == "missed":
+        return Hint("not_heard", DOUBTS["not_heard"])
+
+    tone = expected.spoken
+    faults = _faults(heard, tone, voice, phrase_final)
+    if faults:
+        code = max(faults, key=lambda fault: fault[0])[1].code
+        if len(faults) > 2:
+            faults.remove(min(faults, key=lambda fault: fault[0]))
+        advice = " and ".join([rule.advice for _, rule in faults])
+    else:
+        code, advice = WHOLE_SHAPE[tone]
+
+    if heard.verdict == "unsure":
+        return Hint("near_tie", f"{_near_tie(heard)} {AIMS[tone]}: {advice}.")
+    said = f"You said {HEARD[heard.tone]}."
+    if expected.sandhi and heard.tone == expected.citation != tone:
+        return Hint("sandhi", f"{said} {SANDHI[expected.sandhi]} {AIMS[tone]}: {advice}.")
+    return Hint(code, f"{said} {AIMS[tone]}: {advice}.")
+
+
+def _faults(
+    heard: Syllable, tone: int, voice: Voice | None, phrase_final: bool
+) -> list[tuple[float, Rule]]:
+    """The broken rules on height, movement and length, each with how far it is missed."""
+    target = heard.target
+    if target is None or heard.start is None or heard.end is None:
+        return []
+    scale = scale_of(voice)
+    rime_start = heard.start if heard.rime_start is None else heard.rime_start
+    start = scale.level(target.offset + target.slope * (rime_start - heard.start))
+    end = scale.level(target.offset + target.slope * (heard.end - heard.start))
+    measures = {
+        "start": start,
+        "middle": (start + end) / 2,
+        "end": end,
+        "rise": end - start,
+        "length": (heard.end - rime_start) * 10,
+    }
+    faults = []
+    for rules in (
+        HEIGHT[tone] if voice and voice.seconds >= KNOWN_VOICE_S else (),
+        FINAL_THIRD_MOVEMENT if tone == 3 and phrase_final else MOVEMENT[tone],
+        NEUTRAL_LENGTH if tone == NEUTRAL else FULL_LENGTH,
+    ):
+        for rule in rules:
+            value = measures[rule.measure]
+            if value < rule.low or value > rule.high:
+                faults.append((max(rule.low - value, value - rule.high), rule))
+                break
+    return faults
+
+
+def _near_tie(heard: Syllable) -> str:
+    likeliest = sorted(HEARD, key=lambda tone: -heard.probabilities[tone - 1])
+    first, second = sorted(likeliest[:2])
+    return f"That was between {HEARD[first]} and {HEARD[second]}."
