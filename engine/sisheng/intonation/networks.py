@@ -1,0 +1,73 @@
+"""The CE and CTC networks, and the rules that turn their outputs into coarse commands."""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from sisheng.arrays import Array
+from sisheng.intonation.contour import STEP_S, Contour, runs
+from sisheng.intonation.fitting import base_prior
+from sisheng.intonation.path import HIGH, PHRASE, StatePath, path_of
+from sisheng.intonation.settings import Settings, style_name
+from sisheng.paths import data_folder
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
+Loss = Literal["ce", "ctc"]
+# The networks answer for every second frame.
+STRIDE = 2
+
+
+def model_name(loss: Loss, signed: bool) -> str:
+    return f"intonation_{loss}_{style_name(signed)}.onnx"
+
+
+def features(contour: Contour) -> Array:
+    """[2, frames] float32: log f0 relative to the median (0 where unvoiced), and voicing."""
+    voiced = contour.weight > 0
+    return np.array([4 * contour.log_f0.clip(-1, 1) * voiced, voiced], np.float32)
+
+
+def probabilities(contour: Contour, loss: Loss, signed: bool, models: Path | None) -> Array:
+    """[classes, frames / STRIDE]: rest (or blank), phrase, high and, if signed, low."""
+    network = _network((models or data_folder("exported_models")) / model_name(loss, signed))
+    output: Array = network.run(None, {"contour": features(contour)[None]})[0]
+    return output[0]
+
+
+def ctc_pattern(chances: Array) -> tuple[Array, Array]:
+    """The kinds on the likeliest CTC path, and the frame at which each was emitted."""
+    labels = chances.argmax(axis=0)
+    emitted = np.flatnonzero((np.diff(labels, prepend=0) != 0) & (labels != 0))
+    return labels[emitted], emitted * STRIDE
+
+
+def ce_commands(contour: Contour, chances: Array, settings: Settings) -> StatePath:
+    """The paper's rule (section 3.3), applied to each sign of accent."""
+    frames = len(contour.log_f0)
+    voiced = contour.weight > 0
+    chances = chances.repeat(STRIDE, axis=1)[:, :frames]
+    rows = []
+    for start, end in runs(~voiced).tolist():
+        at = start + int(chances[PHRASE, start:end].argmax())
+        if chances[PHRASE, at] > settings.phrase_threshold:
+            rows.append((PHRASE, at, at + 1, settings.start_magnitude))
+    width = max(1, round(settings.average_s / STEP_S))
+    for kind, sign in zip(range(HIGH, len(chances)), (1, -1), strict=False):
+        averaged = np.convolve(chances[kind], np.ones(width) / width, "same")
+        rows += [
+            (kind, start, end, sign * settings.start_amplitude)
+            for start, end in runs(averaged > settings.accent_threshold).tolist()
+            if (end - start) * STEP_S >= settings.least_accent_s and voiced[start:end].any()
+        ]
+    return path_of(rows, frames)._replace(base=base_prior(contour, settings.base_drop))
+
+
+@cache
+def _network(path: Path) -> "InferenceSession":
+    from sisheng.runtime import open_model  # the methods without a network skip onnxruntime
+
+    return open_model(path)
