@@ -1,15 +1,28 @@
 """Praat's PitchTier and TextGrid files, read and written by Praat itself."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import parselmouth
-from parselmouth.praat import call
+from parselmouth.praat import call, run
 
 from sisheng.arrays import Array
 from sisheng.errors import InputError
+
+# TargetOptimizer's name for the tier of syllables, and the usual ones.
+SYLLABLE_TIERS = {"position", "syllable", "syllables", "syl", "音节", "音節"}
+# What people and forced aligners write in an interval that holds no syllable.
+PAUSE_LABELS = {"", "sil", "silence", "silent", "sp", "pause", "<sil>", "<eps>", "<p:>", "#", "_"}
+# Praat looks every command up by name, which its own loop does several times faster than ours.
+ADD_POINTS = """
+points = selected ("Sound")
+selectObject: selected ("PitchTier")
+for i to object [points].ncol
+    Add point: object [points, 1, i], object [points, 2, i]
+endfor
+"""
 
 
 class Contour(NamedTuple):
@@ -50,22 +63,59 @@ class PointTier(NamedTuple):
 
 def read_pitch_tier(path: Path) -> Contour:
     """A PitchTier, or the voiced frames of a Pitch, in any form that Praat saves."""
-    tier = _read(path, "PitchTier", "Pitch")
-    if tier.class_name == "Pitch":
-        tier = call(tier, "Down to PitchTier")
-    points = np.empty((0, 2))
-    if call(tier, "Get number of points"):
-        points = np.array(call(call(tier, "Down to TableOfReal", "Hertz"), "To Matrix").values)
-    points = points[points[:, 1] > 0]
-    points = points[np.argsort(points[:, 0], kind="stable")]
-    return Contour(*points.T.copy(), call(tier, "Get start time"), call(tier, "Get end time"))
+    tier = _read(path, "PitchTier", "Pitch", "Table")
+    if tier.class_name == "Table":
+        points = _headerless_points(path, tier)
+        start, end = min(0.0, points[:, 0].min()), points[:, 0].max()
+    else:
+        if tier.class_name == "Pitch":
+            tier = call(tier, "Down to PitchTier")
+        start, end = call(tier, "Get start time"), call(tier, "Get end time")
+        points = np.empty((0, 2))
+        if call(tier, "Get number of points"):
+            points = call(call(tier, "Down to TableOfReal", "Hertz"), "To Matrix").values
+    points = points[(points[:, 1] > 0) & np.isfinite(points).all(axis=1)]
+    times, f0_hz = points[np.argsort(points[:, 0], kind="stable")].T.copy()
+    return Contour(times, f0_hz, start, end)
 
 
 def write_pitch_tier(path: Path, contour: Contour) -> None:
+    """Write Praat's spreadsheet form, the one that TargetOptimizer reads too."""
     tier = call("Create PitchTier", "pitch", contour.start, contour.end)
-    for time, f0_hz in zip(contour.times.tolist(), contour.f0_hz.tolist(), strict=True):
-        call(tier, "Add point", time, f0_hz)
-    _save(path, tier.save_as_text_file)
+    if len(contour.times):
+        run([tier, parselmouth.Sound(np.stack([contour.times, contour.f0_hz]))], ADD_POINTS)
+    _save(path, tier, "Save as PitchTier spreadsheet file")
+
+
+def read_syllables(path: Path, tier: str | None = None) -> list[Interval]:
+    """The labelled intervals of a TextGrid's tier of syllables, or of `tier` (name or number)."""
+    grid = _read(path, "TextGrid")
+    names = {
+        number: call(grid, "Get tier name", number)
+        for number in range(1, call(grid, "Get number of tiers") + 1)
+        if call(grid, "Is interval tier", number)
+    }
+    if not names:
+        raise InputError(f"{path} has no interval tier to take syllables from.")
+    wanted = SYLLABLE_TIERS if tier is None else {tier.strip().casefold()}
+    found = [number for number, name in names.items() if name.strip().casefold() in wanted]
+    found = found or [n for n in names if str(n) == tier or (tier is None and len(names) == 1)]
+    if len(found) != 1:
+        choices = ", ".join(f'{number} "{name}"' for number, name in names.items())
+        raise InputError(f"Say with --tier which tier of {path} holds the syllables: {choices}.")
+
+    syllables: list[Interval] = []
+    for index in range(1, call(grid, "Get number of intervals", found[0]) + 1):
+        label = call(grid, "Get label of interval", found[0], index).strip()
+        if label.casefold() not in PAUSE_LABELS:
+            start = call(grid, "Get start time of interval", found[0], index)
+            end = call(grid, "Get end time of interval", found[0], index)
+            if not end > start > (syllables[-1].end - 1e-6 if syllables else -np.inf):
+                raise InputError(f"Interval {index} of {path} is empty or out of order.")
+            syllables.append(Interval(start, end, label))
+    if not syllables:
+        raise InputError(f'Tier "{names[found[0]]}" of {path} has no labels; label each syllable.')
+    return syllables
 
 
 def write_text_grid(
@@ -85,7 +135,7 @@ def write_text_grid(
             call(grid, "Insert interval tier", number, name)
             _fill(grid, number, tier.intervals, start, end)
     call(grid, "Remove tier", 1)
-    _save(path, grid.save_as_text_file)
+    _save(path, grid, "Save as text file")
 
 
 def _fill(
@@ -103,19 +153,42 @@ def _fill(
                 call(grid, "Set interval text", tier, count, label)
 
 
-def _read(path: Path, *classes: str) -> parselmouth.Data:
+def _headerless_points(path: Path, table: parselmouth.Data) -> Array:
+    """Praat takes its own headerless spreadsheet for a table, with the first point as header."""
     try:
-        thing = parselmouth.read(str(path.absolute()))
+        columns = range(1, call(table, "Get number of columns") + 1)
+        first, second = (call(table, "Get column label", column) for column in columns)
+        points = [(float(first), float(second))]
+        for row in range(1, call(table, "Get number of rows") + 1):
+            time, f0_hz = (float(call(table, "Get value", row, name)) for name in (first, second))
+            points.append((time, f0_hz))
+    except ValueError as error:
+        raise InputError(f"{path} holds a table, but not one of times and frequencies.") from error
+    return np.array(points)
+
+
+def _read(path: Path, *classes: str) -> parselmouth.Data:
+    with path.open("rb") as file:  # the system's reason is clearer than Praat's
+        if not file.read(1):
+            raise InputError(f"{path} is empty.")
+    try:
+        things = [parselmouth.read(str(path.absolute()))]
+        if things[0].class_name == "Collection":  # several objects saved together
+            things = call("Read from file", str(path.absolute()))
     except parselmouth.PraatError as error:
         cause = str(error).splitlines()[0].rstrip(".")
         raise InputError(f"Praat cannot read {path} as a {classes[0]}: {cause}.") from error
-    if thing.class_name not in classes:
-        raise InputError(f"{path} holds a {thing.class_name}, where a {classes[0]} is needed.")
-    return thing
+    found = [thing for thing in things if thing.class_name in classes]
+    if len(found) != 1:
+        held = " and a ".join(thing.class_name for thing in things)
+        raise InputError(f"{path} holds a {held}, where one {classes[0]} is needed.")
+    return found[0]
 
 
-def _save(path: Path, save: Callable[[str], None]) -> None:
+def _save(path: Path, thing: parselmouth.Data, command: str) -> None:
+    # Praat's default for Chinese labels is UTF-16, which few other programs read.
+    call("Text writing preferences", "UTF-8")
     try:
-        save(str(path.absolute()))
+        call(thing, command, str(path.absolute()))
     except parselmouth.PraatError as error:
         raise InputError(f"{path} cannot be written.") from error

@@ -1,18 +1,26 @@
-"""Recordings as phones, browsers and editors save them, decoded by FFmpeg through PyAV."""
+"""Recordings as phones, browsers and editors save them, decoded by FFmpeg through PyAV.
+
+FFmpeg removes a codec's delay wherever the file declares it, so times match the plain WAV's.
+"""
 
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 import av
 import numpy as np
 
 from sisheng.arrays import Array
+from sisheng.audio.truncation import Mp3Frames, ends_early, falls_short
 from sisheng.errors import AudioError
 
 # FFmpeg also opens playlists, which would make it fetch other files and addresses.
 CONTAINERS = "wav,w64,aiff,caf,flac,mp3,aac,mov,ogg,matroska,amr,asf,au"
-BLOCK_S = 4
+BLOCK_SAMPLES = 1 << 17
+# Tags that editors append to an MP3 reach the decoder as a bad packet or two.
+MOST_BAD_PACKETS = 3
+CUT_SHORT = "is cut short or damaged; copy or export it again"
 
 
 def read_audio(path: Path) -> tuple[Array, int]:
@@ -22,28 +30,69 @@ def read_audio(path: Path) -> tuple[Array, int]:
 
 
 def stream_audio(path: Path) -> tuple[Iterator[Array], int]:
-    """A recording as mono float32 blocks of a few seconds, and its sample rate."""
-    frames = _decode(path)
+    """A recording as mono float32 blocks, and its sample rate. Memory does not grow with length.
+
+    `AudioError` names a file that cannot be used. Damage may show only at the last block.
+    """
+    frames = _frames(path)
     first = next(frames, None)
     if first is None:
         raise AudioError(f"{path} holds no sound.")
     return _loudest_channel(chain([first], frames)), first.sample_rate
 
 
-def _decode(path: Path) -> Iterator[av.AudioFrame]:
+def _frames(path: Path) -> Iterator[av.AudioFrame]:
     try:
-        with av.open(f"file:{path}", options={"format_whitelist": CONTAINERS}) as container:
-            if not container.streams.audio:
-                return
-            stream = container.streams.audio[0]
-            packer = av.AudioResampler("flt", frame_size=BLOCK_S * stream.sample_rate)
-            for frame in chain(container.decode(stream), [None]):
-                yield from packer.resample(frame)
+        with Path(path).open("rb") as file:
+            if not file.peek(1):
+                raise AudioError("is empty")
+            yield from _decode(file)
+    except AudioError as error:
+        raise AudioError(f"{path} {error}.") from None
     except av.FFmpegError as error:
-        raise AudioError(f"{path} is not a recording that can be read.") from error
+        raise AudioError(f"{path} is not a recording, or is cut short or damaged.") from error
+    except OSError as error:
+        raise AudioError(f"{path} cannot be read: {error.strerror}.") from error
+    except ValueError as error:  # from the packer, which is set up by the first frame
+        raise AudioError(f"{path} changes its format midway; export it again.") from error
+
+
+def _decode(file: BinaryIO) -> Iterator[av.AudioFrame]:
+    # Chinese editors write tags in encodings other than UTF-8.
+    with av.open(
+        file, "r", container_options={"format_whitelist": CONTAINERS}, metadata_errors="ignore"
+    ) as container:
+        if not container.streams.audio:
+            return
+        stream, kind = container.streams.audio[0], container.format.name.split(",")[0]
+        packer, mp3 = av.AudioResampler("flt", frame_size=BLOCK_SAMPLES), Mp3Frames()
+        decoded_s, bad_packets = 0.0, 0
+        for packet in container.demux(stream):
+            if kind == "mp3" and packet.size:
+                mp3.see(packet)
+            try:
+                frames = packet.decode()
+            except av.InvalidDataError:
+                bad_packets += 1
+                if kind != "mp3" or bad_packets > MOST_BAD_PACKETS:
+                    raise AudioError(CUT_SHORT) from None
+                continue
+            for frame in frames:
+                decoded_s += frame.samples / frame.sample_rate
+                yield from packer.resample(frame)
+        if mp3.last_is_partial or falls_short(stream, kind, decoded_s) or ends_early(file, kind):
+            raise AudioError(CUT_SHORT)
+        yield from packer.resample(None)
 
 
 def _loudest_channel(frames: Iterator[av.AudioFrame]) -> Iterator[Array]:
+    """One channel, since an average is halved by a silent one and cancelled by an inverted one."""
+    energy, chosen = np.zeros(1), 0
     for frame in frames:
-        block = frame.to_ndarray().reshape(frame.samples, -1)
-        yield np.ascontiguousarray(block[:, block.var(axis=0).argmax()])
+        channels = np.ascontiguousarray(frame.to_ndarray().reshape(frame.samples, -1).T)
+        if len(channels) > 1:
+            energy = energy + channels.var(axis=1)
+            # A change of channel may click, so near ties do not cause one.
+            if energy.max() > 2 * energy[chosen]:
+                chosen = int(energy.argmax())
+        yield channels[chosen]

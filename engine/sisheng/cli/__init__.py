@@ -4,10 +4,16 @@ Each command is a plain function in its own module. It imports what is slow to l
 body, so that `--help` answers at once.
 """
 
+import io
 import sys
 
 import typer
 
+from sisheng.cli.check import check
+from sisheng.cli.fit import fit
+from sisheng.cli.grade import grade
+from sisheng.cli.latency import latency
+from sisheng.cli.listen import listen
 from sisheng.cli.terminal import complain
 from sisheng.errors import SishengError
 
@@ -19,10 +25,14 @@ app = typer.Typer(
     rich_markup_mode=None,  # rich takes longer to import than all the rest of `--help`
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+for command in listen, check, grade, fit, latency:
+    app.command()(command)
 
 
 def main() -> None:
     """Run the command line; a refusal is one sentence and exit status 1."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe on Windows may have no hanzi
     try:
         app(prog_name="sisheng")
     except (SishengError, OSError) as error:

@@ -1,9 +1,14 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
+
+
+def file_option(purpose: str) -> Any:
+    return typer.Option(metavar="FILE", help=purpose, show_default=False)
+
 
 Models = Annotated[
     Path | None,
@@ -18,8 +23,7 @@ Region = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, one line for each result.")]
 Plot = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="Draw contour, boundaries and targets (.png, .svg, .pdf)."),
+    Path | None, file_option("Draw contour, boundaries and targets (.png, .svg or .pdf).")
 ]
 Tier = Annotated[
     str | None,

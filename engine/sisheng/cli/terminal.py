@@ -1,7 +1,13 @@
 """Putting users' text and our refusals on the terminal."""
 
+import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr
+
+import msgspec
+import typer
 
 from sisheng.errors import SishengError
 
@@ -15,8 +21,27 @@ def printable(text: object) -> str:
     return UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", str(text))
 
 
+def print_json(value: object) -> None:
+    """One line of JSON, in UTF-8 whatever the terminal's encoding."""
+    typer.echo(msgspec.json.encode(value))
+
+
 def complain(error: SishengError | OSError | str) -> None:
     """One sentence on standard error."""
     if isinstance(error, OSError) and error.filename:
         error = f"{error.filename}: {error.strerror}."
     print(f"sisheng: {printable(error)}", file=sys.stderr)
+
+
+@contextmanager
+def quiet_drivers() -> Iterator[None]:
+    """Hide what ALSA and PortAudio print from C, which would bury our one sentence."""
+    encoding = sys.stderr.encoding
+    with os.fdopen(os.dup(2), "w", 1, encoding, "replace") as ours, redirect_stderr(ours):
+        null = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(null, 2)
+        os.close(null)
+        try:
+            yield
+        finally:
+            os.dup2(ours.fileno(), 2)

@@ -1,15 +1,26 @@
 """Plot files. Only these need matplotlib, which is an extra."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sisheng.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+# Linux, macOS and Windows. Older matplotlib sees only the first face, JP, of Noto's collection.
+HANZI_FONTS = (
+    "Noto Sans CJK SC",
+    "Noto Sans CJK JP",
+    "WenQuanYi Zen Hei",
+    "Hiragino Sans GB",
+    "Arial Unicode MS",
+    "Microsoft YaHei",
+)
 
 
 def check_plot_path(path: Path | None) -> None:
@@ -27,9 +38,17 @@ def figure(path: Path, width_in: float, height_in: float) -> Iterator["Figure"]:
     """A figure to draw on, saved to `path` afterwards. Text is never read as TeX."""
     import matplotlib
     from matplotlib.figure import Figure
+    from matplotlib.font_manager import fontManager
 
-    style = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
-    with matplotlib.rc_context(style):
+    installed = fontManager.get_font_names()
+    style: Any = {
+        "font.family": ["DejaVu Sans", *[name for name in HANZI_FONTS if name in installed][:1]],
+        "text.parse_math": False,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+    }
+    with matplotlib.rc_context(style), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # without such a font the pinyin still shows
         drawing = Figure((width_in, height_in), dpi=130, layout="constrained")
         yield drawing
         drawing.savefig(path)

@@ -1,0 +1,155 @@
+"""`sisheng check`: verdicts on recordings."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+import typer
+
+from sisheng.cli.options import Json, Models, Plot, Region, Strictness, Tier, file_option
+from sisheng.cli.outputs import Force, claim
+from sisheng.cli.terminal import complain, print_json, printable
+from sisheng.errors import AudioError, InputError
+from sisheng.reports.figures import check_plot_path
+
+if TYPE_CHECKING:
+    from sisheng.engine import Engine
+    from sisheng.events import PromptSyllable
+    from sisheng.reports.attempts import Attempt
+
+
+class Job(NamedTuple):
+    """The files that belong to one recording."""
+
+    recording: Path
+    boundaries: Path | None
+    corrected: Path | None
+    textgrid: Path | None
+    pitchtier: Path | None
+    plot: Path | None
+
+
+def check(
+    files: Annotated[list[Path], typer.Argument(help="WAV, FLAC, MP3, M4A, Ogg or WebM.")],
+    prompt: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="What was meant: hanzi, pinyin or zhuyin.")
+    ] = None,
+    json: Json = False,
+    corrected: Annotated[
+        Path | None, file_option("Write the same voice with the prompt's tones, as WAV.")
+    ] = None,
+    textgrid: Annotated[
+        Path | None, file_option("Write syllables, tones, verdicts and targets for Praat.")
+    ] = None,
+    pitchtier: Annotated[Path | None, file_option("Write the pitch for Praat.")] = None,
+    plot: Plot = None,
+    boundaries: Annotated[
+        Path | None, file_option("Take the syllable boundaries from this TextGrid.")
+    ] = None,
+    tier: Tier = None,
+    strictness: Strictness = 0.5,
+    region: Region = "mainland",
+    models: Models = None,
+    force: Force = False,
+) -> None:
+    """Check the tones in recordings.
+
+    In any FILE option, {name} stands for the recording's name without its extension. A recording
+    that cannot be used is named and skipped, and the exit status is then 1.
+    """
+    from sisheng.cli.display import print_summary, print_syllable
+    from sisheng.mandarin import parse_prompt
+
+    syllables = [] if prompt is None else parse_prompt(prompt, region)
+    if corrected and not syllables:
+        raise InputError("--corrected needs --prompt, which says what the right tones are.")
+    if corrected and corrected.suffix.lower() != ".wav":
+        raise InputError(f"The name of the corrected recording {corrected} must end in .wav.")
+    if tier and not boundaries:
+        raise InputError("--tier needs --boundaries, the TextGrid that has the tier.")
+    check_plot_path(plot)
+    jobs = _jobs(files, [boundaries, corrected, textgrid, pitchtier, plot])
+    claim((path for job in jobs for path in job[2:]), (p for job in jobs for p in job[:2]), force)
+
+    from sisheng.engine import Engine
+
+    engine, failed = Engine(models), False
+    for job in jobs:
+        try:
+            attempt = _hear(engine, job, syllables, tier, strictness=strictness, region=region)
+            if json:
+                print_json({**attempt.result.to_dict(), "file": printable(job.recording)})
+            else:
+                typer.secho(printable(job.recording), bold=True)
+                for heard, expected in attempt.pairs():
+                    print_syllable(heard, expected)
+                print_summary(attempt.result, syllables)
+            _write(job, attempt)
+        except (AudioError, InputError) as error:
+            complain(error)
+            failed = True
+    if failed:
+        raise typer.Exit(1)
+
+
+def _jobs(files: list[Path], patterns: list[Path | None]) -> list[Job]:
+    for pattern in filter(None, patterns):
+        if len(files) > 1 and "{name}" not in str(pattern):
+            raise InputError(
+                f"{pattern} cannot serve {len(files)} recordings; put {{name}} in it, as in"
+                f" {{name}}{pattern.suffix}."
+            )
+    return [
+        Job(file, *(p and Path(str(p).replace("{name}", file.stem)) for p in patterns))
+        for file in files
+    ]
+
+
+def _hear(
+    engine: "Engine",
+    job: Job,
+    prompt: Sequence["PromptSyllable"],
+    tier: str | None,
+    **settings: Any,
+) -> "Attempt":
+    from sisheng.audio.files import read_audio
+    from sisheng.reports.attempts import Attempt, hear_file
+
+    if job.boundaries is None:
+        return hear_file(engine, job.recording, prompt, **settings)
+
+    from sisheng.praat import read_syllables
+
+    spans = [(start, end) for start, end, _ in read_syllables(job.boundaries, tier)]
+    samples, sample_rate = read_audio(job.recording)
+    try:
+        events = engine.syllables_at(samples, sample_rate, spans, list(prompt) or None, **settings)
+    except (AudioError, InputError) as error:
+        raise InputError(f"{job.recording} with {job.boundaries}: {error}") from error
+    return Attempt.from_events(events, prompt)
+
+
+def _write(job: Job, attempt: "Attempt") -> None:
+    if job.corrected:
+        import soundfile
+
+        from sisheng.audio.files import read_audio
+        from sisheng.feedback.correction import correct
+
+        fixed = correct(*read_audio(job.recording), attempt.result, list(attempt.prompt))
+        with job.corrected.open("wb") as file:
+            soundfile.write(file, fixed.samples, fixed.sample_rate, "PCM_16", format="WAV")
+    if job.textgrid:
+        from sisheng.reports.annotation import write_annotation
+
+        write_annotation(job.textgrid, attempt)
+    if job.pitchtier:
+        from sisheng.audio.clock import FRAME_S
+        from sisheng.praat import Contour, write_pitch_tier
+
+        contour = Contour.from_frames(attempt.f0_hz, FRAME_S)
+        write_pitch_tier(job.pitchtier, contour._replace(end=attempt.result.seconds))
+    if job.plot:
+        from sisheng.reports.pitch_plot import plot_attempt
+
+        plot_attempt(job.plot, printable(job.recording.name), attempt)

@@ -1,0 +1,62 @@
+"""A finished attempt, with all that a table, a plot or a report shows of it."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sisheng.arrays import Array
+from sisheng.audio.files import stream_audio
+from sisheng.errors import AudioError
+from sisheng.events import Event, Pitch, PromptSyllable, Result, Syllable
+
+if TYPE_CHECKING:
+    from sisheng.engine import Engine
+
+
+@dataclass
+class Attempt:
+    prompt: Sequence[PromptSyllable]  # empty for free speech
+    result: Result
+    f0_hz: Array  # frame i is centred at i * FRAME_S; NaN where unvoiced
+
+    @classmethod
+    def from_events(cls, events: Iterable[Event], prompt: Sequence[PromptSyllable]) -> "Attempt":
+        f0_hz = array("f")
+        for event in events:
+            if isinstance(event, Pitch):
+                f0_hz.extend(hz or np.nan for hz in event.hz)
+            elif isinstance(event, Result):
+                result = event
+        return cls(prompt, result, np.array(f0_hz))
+
+    def pairs(self) -> Iterator[tuple[Syllable, PromptSyllable | None]]:
+        """Each syllable as heard and as prompted."""
+        for heard in self.result.syllables:
+            yield heard, self.prompt[heard.index] if self.prompt else None
+
+    def count(self, verdict: str) -> int:
+        return sum(heard.verdict == verdict for heard in self.result.syllables)
+
+
+def hear_file(
+    engine: "Engine", path: Path, prompt: Sequence[PromptSyllable], **settings: Any
+) -> Attempt:
+    """Stream a recording through a fresh session."""
+    blocks, sample_rate = stream_audio(path)
+
+    def events() -> Iterator[Event]:
+        session = engine.session(sample_rate=sample_rate, prompt=list(prompt) or None, **settings)
+        for block in blocks:
+            yield from session.feed(block)
+        yield from session.finish()
+
+    try:
+        return Attempt.from_events(events(), prompt)
+    except AudioError as error:
+        if str(error).startswith(str(path)):
+            raise
+        raise AudioError(f"{path}: {error}") from error

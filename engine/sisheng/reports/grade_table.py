@@ -1,0 +1,58 @@
+"""Grades as a CSV file for a spreadsheet, one row a recording."""
+
+import csv
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from sisheng.mandarin.spelling import marked
+from sisheng.reports import wording
+from sisheng.reports.grading import Grade
+
+VERDICTS = ("correct", "wrong", "unsure", "missed")
+COLUMNS = (
+    *("student", "file", "prompt", "syllables", *VERDICTS, "percent_correct"),
+    *("expected", "heard", "errors", "problem"),
+)
+# A spreadsheet set to another delimiter would start a new cell after any of these separators.
+FORMULA_START = re.compile(r"""(^|[,;])(?=[\s"]*[-=+@－＝＋＠])""")
+
+
+def write_grade_table(path: Path, grades: Sequence[Grade], delimiter: str) -> None:
+    # Without the BOM, Excel misreads the hanzi.
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        writer = csv.DictWriter(file, COLUMNS, delimiter=delimiter)
+        writer.writeheader()
+        writer.writerows({name: _inert(cell) for name, cell in _row(g).items()} for g in grades)
+
+
+def _row(grade: Grade) -> dict[str, object]:
+    entry, attempt = grade.entry, grade.attempt
+    row: dict[str, object] = {"student": entry.student, "file": entry.file, "prompt": entry.prompt}
+    if attempt is None:
+        return {**row, "problem": grade.problem}
+    pairs = list(zip(attempt.result.syllables, attempt.prompt, strict=True))
+    return {
+        **row,
+        "syllables": len(pairs),
+        **{verdict: attempt.count(verdict) for verdict in VERDICTS},
+        "percent_correct": round(100 * attempt.count("correct") / len(pairs)),
+        # Tone marks, because a spreadsheet takes "jun1" for a date.
+        "expected": " ".join(map(wording.pinyin, attempt.prompt)),
+        "heard": " ".join(
+            marked(expected.pinyin, heard.tone) + "?" * (heard.verdict == "unsure")
+            if heard.tone
+            else "(missed)"
+            for heard, expected in pairs
+        ),
+        "errors": " | ".join(
+            f"{wording.label(expected)} said with {wording.TONE_NAMES[heard.tone]}"
+            for heard, expected in pairs
+            if heard.verdict == "wrong" and heard.tone
+        ),
+    }
+
+
+def _inert(cell: object) -> str:
+    """Text on one line, with an apostrophe wherever a formula could begin."""
+    return FORMULA_START.sub(r"\1'", re.sub(r"[\x00-\x1f]+", " ", str(cell)))

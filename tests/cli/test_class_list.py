@@ -1,0 +1,109 @@
+import csv
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sisheng.errors import InputError
+from sisheng.reports.class_list import read_class_list
+from sisheng.reports.recordings import Recordings
+
+ROWS = [("王 明.wav", "你好，世界", "王明"), ("anna.m4a", "ni3 hao3, ma; a", "Anna, B.")]
+HEADER = ("file", "prompt", "student")
+
+
+@pytest.fixture(scope="module")
+def recordings(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class")
+    (folder / "late").mkdir()
+    zoe = unicodedata.normalize("NFD", "late/Zoë.MP3")
+    for name in "王 明.wav", "anna.m4a", "._anna.m4a", "recording.wav", "late/recording.wav", zoe:
+        (folder / name).touch()
+    return Recordings(folder)
+
+
+def entries(recordings, content):
+    path = recordings.folder / "list.csv"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_class_list(path, recordings).entries
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("title", [[], [["Week 3; recordings, words", "", ""], ["", "", ""], []]])
+def test_lists_as_spreadsheets_save_them(recordings, tmp_path, delimiter, encoding, title):
+    with (tmp_path / "saved").open("w", encoding=encoding, newline="") as file:
+        rows = [*title, HEADER, ROWS[0], ["", "", ""], HEADER, ROWS[1], []]
+        csv.writer(file, delimiter=delimiter).writerows(rows)
+    found = entries(recordings, (tmp_path / "saved").read_bytes())
+    assert [(each.file, each.prompt, each.student) for each in found] == ROWS
+    assert [(each.row - len(title), each.problem) for each in found] == [(2, ""), (5, "")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "anna.m4a,你好",
+        "你好\tanna.m4a\r",
+        "Week 3\n\n;anna.m4a;你好;",
+        "Datei;Satz\nanna.m4a;你好",
+        "sep=;\nNo.;Pinyin;Prompt;File name\n1;nihao;你好;anna.m4a",
+        ' Recording date , RECORDING , Words \n3 May , anna.m4a , "你好"',
+        "序号,文件名,内容\n1,anna.m4a,你好",
+    ],
+)
+def test_columns_are_found_in_any_order_with_or_without_headings(recordings, text):
+    (entry,) = entries(recordings, text)
+    assert (entry.file, entry.prompt, entry.problem) == ("anna.m4a", "你好", "")
+
+
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [
+        ("file,prompt\nanna.m4a,你好".encode("gbk"), 'as "CSV UTF-8"'),
+        (b"PK\x03\x04\x14\x00\x06\x00", 'as "CSV UTF-8"'),
+        ("", "needs a row of headings"),
+        ("Anna,anna.m4a,你好", "needs a row of headings"),
+        ("file,prompt\n,\n", "lists no recordings"),
+    ],
+)
+def test_an_unreadable_list_says_what_to_do(recordings, content, advice):
+    with pytest.raises(InputError, match=advice):
+        entries(recordings, content)
+
+
+@pytest.mark.parametrize(
+    ("row", "problem"),
+    [
+        ("anna.m4a,你好,世界", "in quotes"),
+        ("anna.m4a", "prompt is blank"),
+        (",你好", "No recording"),
+        ("anna.m4a,??", "CSV UTF-8"),
+    ],
+)
+def test_a_doubtful_row_is_never_guessed_at(recordings, row, problem):
+    bad, good = entries(recordings, f"file,prompt\n{row}\n王 明,好")
+    assert problem in bad.problem
+    assert not good.problem
+
+
+def test_recordings_are_found_by_the_names_that_people_type(recordings):
+    for name in "zoë", "Zoë.mp3", "late\\zoë.mp3", "./late/Zoë":
+        assert recordings.find(name).suffix == ".MP3"
+    assert recordings.find("recording.wav").parent == recordings.folder
+    assert len(recordings.paths) == 5
+    with pytest.raises(InputError, match="could be"):
+        recordings.find("recording")
+    with pytest.raises(InputError, match="no recording named"):
+        recordings.find("../anna.m4a")
+
+
+@given(st.lists(st.sampled_from([*HEADER, *ROWS[0], *',;\t"\n\r ', "anna"])).map("".join))
+def test_any_text_gives_entries_or_a_refusal(recordings, text):
+    try:
+        assert all(
+            each.problem or (each.file and each.prompt) for each in entries(recordings, text)
+        )
+    except InputError as error:
+        assert "list.csv" in str(error)

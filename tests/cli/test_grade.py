@@ -1,0 +1,95 @@
+import csv
+import io
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from playwright.sync_api import sync_playwright
+
+from sisheng.reports.class_list import Entry
+from sisheng.reports.grade_table import write_grade_table
+from sisheng.reports.grading import Grade
+
+MARKUP = "<img src=x onerror=document.write(1)>"
+LIST = f"""Week 3;;
+;;
+Student;File;Prompt
+王明;王 明;妈麻马骂
+=1+1;anna.wav;mā má mǎ mà
+{MARKUP};ben.wav;马
+Cleo;cut.wav;马
+Dev;gone.wav;马
+Eve;ben.wav;hello
+"""
+
+
+@pytest.fixture
+def folder(record, tmp_path):
+    record("class/王 明.wav", "ma1 ma2 ma3 ma4")
+    record("class/anna.wav", "ma4 ma2 ma4 ma4")
+    whole = record("class/ben.wav", "ma4").read_bytes()
+    (tmp_path / "class/cut.wav").write_bytes(whole[:9000])
+    (tmp_path / "class/forgotten.wav").write_bytes(whole)
+    (tmp_path / "list.csv").write_text(LIST, "utf-8-sig")
+    return "class", "list.csv"
+
+
+def test_a_class_is_graded_the_same_on_one_core_or_two(cli, folder):
+    status, out, err = cli("grade", *folder, "--workers", 2)
+    table = Path("grades.csv").read_text("utf-8")
+    rows = list(csv.DictReader(io.StringIO(table.removeprefix("\ufeff")), delimiter=";"))
+    assert table.startswith("\ufeff")
+    assert [row["percent_correct"] for row in rows] == ["100", "50", "0", "", "", ""]
+    assert (rows[1]["student"], rows[1]["heard"]) == ("'=1+1", "mà má mà mà")
+    for number, cause in (7, "cut short"), (8, "no recording named gone.wav"), (9, "hello"):
+        assert cause in rows[number - 4]["problem"]
+        assert f"row {number}: {rows[number - 4]['problem']}" in err
+    assert (status, out) == (1, "Graded 3 of 6 recordings; wrote grades.csv and grades.html.\n")
+    assert "6/6" in err
+    assert "not in the list: forgotten.wav" in err
+
+    assert "grades.csv exists" in cli("grade", *folder).refusal
+    cli("grade", *folder, "--workers", 1, "--force")
+    assert Path("grades.csv").read_text("utf-8") == table
+
+
+def test_a_clean_class_exits_with_0_and_the_list_is_never_overwritten(cli, folder):
+    Path("list.csv").write_text("ben.wav,骂\n", "utf-8")
+    assert "is an input" in cli("grade", *folder, "--csv", "list.csv", "--force").refusal
+    assert "is not a folder" in cli("grade", "absent", "list.csv").refusal
+    assert cli("grade", *folder).status == 0
+
+
+def test_the_report_stands_alone_in_a_browser(cli, folder, tmp_path):
+    cli("grade", *folder, "--workers", 1)
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch().new_page(viewport={"width": 390, "height": 800})
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto((tmp_path / "grades.html").as_uri())
+        assert len(requests) == 1
+        assert page.locator("img, script").count() == 0
+        assert MARKUP in page.locator("article h3").nth(2).inner_text()
+        commonest = page.locator("table").first.locator("tbody tr").first.inner_text()
+        assert commonest.split()[:7] == ["Tone", "3", "Tone", "4", "2", "of", "3"]
+        assert page.locator("li.wrong").count() == 3
+        widths = page.locator("article path").evaluate_all("all => all.map(p => p.getBBox().width)")
+        assert len(widths) == 9
+        assert min(widths) > 30
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+@given(
+    text=st.text("=+-@＝ \t\r\n,;\"'a1", max_size=8),
+    written=st.sampled_from(",;"),
+    read=st.sampled_from(",;\t"),
+)
+def test_no_cell_becomes_a_formula_whatever_the_spreadsheets_delimiter(
+    tmp_path_factory, text, written, read
+):
+    path = tmp_path_factory.getbasetemp() / "formulas.csv"
+    write_grade_table(path, [Grade(Entry(1, text, text, text), problem=text)], written)
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        cells = [cell for row in csv.reader(file, delimiter=read) for cell in row]
+    assert not any(cell.lstrip().startswith(tuple("=+-@＝")) for cell in cells)
