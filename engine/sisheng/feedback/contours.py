@@ -1,4 +1,4 @@
-"""From a tone's shape to its qTA contour, and the frames and speeds that playback shares."""
+"""From a tone's shape to its qTA contour, and what the melody and the correction share."""
 
 from itertools import pairwise
 
@@ -9,7 +9,6 @@ from sisheng.errors import InputError
 from sisheng.feedback.shapes import Scale, Shape
 from sisheng.qta.model import contour_st
 
-STEP_S = 0.01
 # Praat's overlap-add lengthens a sound three times at most.
 SLOWEST, FASTEST = 0.35, 2.0
 # Brisker than everyday speech, as a teacher's tones are; and brisker still in a short syllable,

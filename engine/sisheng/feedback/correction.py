@@ -1,0 +1,147 @@
+"""The learner's own recording, with the right tones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sisheng.arrays import Array
+from sisheng.audio.clock import FRAME_S
+from sisheng.audio.samples import as_float32, checked_rate
+from sisheng.errors import InputError
+from sisheng.events import PromptSyllable, Result, Syllable
+from sisheng.feedback.contours import check_speed, hz_frames
+from sisheng.feedback.resynthesis.changes import Change, changes_for, pieces
+from sisheng.feedback.resynthesis.retoning import retoned
+from sisheng.feedback.resynthesis.stretching import stretched
+from sisheng.feedback.shapes import NEUTRAL, Scale, scale_of
+
+# How far above a voice's mean pitch a syllable in each tone tends to lie, in levels.
+LEAN = {1: 1.4, 2: -0.3, 3: -1.4, 4: 0.2, 5: -0.8}
+# What Praat gets to hear on either side of a change.
+CONTEXT_FRAMES = 6
+# The length of a neutral tone's final before a pause, and its gain along that length.
+NEUTRAL_FRAMES = 17
+NEUTRAL_FADE = ((0.0, 0.3, 0.85, 1.0), (1.0, 0.7, 0.5, 0.0))
+
+
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """Mono float32 audio, with a span (s; None if missed) and a flag for each syllable.
+
+    `hz` is the intended contour, frame i at `i * step`; None where the voice is left as it was.
+    """
+
+    samples: Array
+    sample_rate: int
+    spans: list[tuple[float, float] | None]
+    changed: list[bool]
+    step: float
+    hz: list[float | None]
+
+
+def correct(
+    samples: ArrayLike,
+    sample_rate: int,
+    result: Result,
+    prompt: list[PromptSyllable] | None,
+    *,
+    tones: list[int | None] | None = None,
+    speed: float = 1.0,
+) -> Correction:
+    """Resynthesise the recording behind `result`, giving the prompt's tone to each syllable that
+    was heard but not judged correct.
+
+    `tones` sets each syllable's tone instead, and None in it leaves a syllable as it was said.
+    A `speed` below 1 is slower, at the same pitch; at 1 the timing is the recording's.
+    """
+    check_speed(speed)
+    audio, rate_hz = as_float32(samples), checked_rate(sample_rate)
+    wanted = _wanted_tones(result.syllables, prompt or [], tones)
+    planned_st = np.full(int(len(audio) / rate_hz / FRAME_S + 1e-6) + 1, np.nan)
+    changes = changes_for(result.syllables, prompt or [], wanted, len(planned_st) - 1)
+    for index, change in changes.items():
+        if wanted[index] == NEUTRAL:
+            changes[index] = _shorten(audio, rate_hz, change)
+
+    scale = _speaker_scale(result)
+    for group in pieces(list(changes.values())):
+        first = max(group[0].earliest - CONTEXT_FRAMES, 0)
+        stop = group[-1].latest + CONTEXT_FRAMES + 1
+        piece = _frames(audio, rate_hz, first, stop)
+        local = [change.counted_from(first) for change in group]
+        piece[:], piece_st = retoned(piece, rate_hz, local, scale)
+        frames = np.flatnonzero(~np.isnan(piece_st[: len(planned_st) - first]))
+        planned_st[first + frames] = piece_st[frames]
+
+    if speed != 1:
+        audio = stretched(audio, rate_hz, 1 / speed)
+    return Correction(
+        samples=audio,
+        sample_rate=rate_hz,
+        spans=[
+            None
+            if heard.start is None or heard.end is None
+            else (round(heard.start / speed, 3), round(heard.end / speed, 3))
+            for heard in result.syllables
+        ],
+        changed=[index in changes for index in range(len(result.syllables))],
+        step=FRAME_S / speed,
+        hz=hz_frames(planned_st),
+    )
+
+
+def _wanted_tones(
+    syllables: list[Syllable], prompt: list[PromptSyllable], tones: list[int | None] | None
+) -> list[int | None]:
+    if prompt and len(prompt) != len(syllables):
+        raise InputError(
+            f"The prompt has {len(prompt)} syllables, but the result has {len(syllables)}."
+        )
+    if tones is None:
+        if not prompt:
+            return [None] * len(syllables)
+        return [
+            None if heard.verdict == "correct" else expected.spoken
+            for heard, expected in zip(syllables, prompt, strict=True)
+        ]
+    if len(tones) != len(syllables):
+        raise InputError(f"There are {len(syllables)} syllables but {len(tones)} tones for them.")
+    if any(tone is not None and tone not in LEAN for tone in tones):
+        raise InputError("A tone must be 1 to 4, or 5 for the neutral tone.")
+    return tones
+
+
+def _shorten(audio: Array, rate_hz: int, change: Change) -> Change:
+    """Make a neutral tone short and soft, in place, if a pause can take up the spare time."""
+    frames = change.end - change.rime_start
+    if frames <= NEUTRAL_FRAMES or not change.before_pause:
+        return change
+    factor = max(NEUTRAL_FRAMES / frames, 1 / 3)
+    rime = _frames(audio, rate_hz, change.rime_start, change.latest)
+    short = stretched(rime, rate_hz, factor)
+    rime[:] = 0
+    rime[: len(short)] = short * np.interp(np.linspace(0, 1, len(short)), *NEUTRAL_FADE)
+    return change._replace(end=change.rime_start + round(frames * factor))
+
+
+def _frames(audio: Array, rate_hz: int, first: int, stop: int) -> Array:
+    return audio[round(first * FRAME_S * rate_hz) : round(stop * FRAME_S * rate_hz)]
+
+
+def _speaker_scale(result: Result) -> Scale:
+    """The voice's scale, allowing for the tones that its mean was learned from.
+
+    After one word in tone 1, the mean pitch is near the top of the voice, not its middle.
+    """
+    scale = scale_of(result.voice)
+    leaning = spoken_s = 0.0
+    for heard in result.syllables:
+        if heard.tone and heard.start is not None and heard.end is not None:
+            length_s = heard.end - (heard.rime_start or heard.start)
+            leaning += LEAN[heard.tone] * length_s
+            spoken_s += length_s
+    if result.voice and spoken_s > 0:
+        level = 3 - leaning / max(spoken_s, result.voice.seconds)
+        scale = Scale(scale.pitch_st(level), scale.step_st)
+    return scale.playable()

@@ -1,0 +1,1 @@
+"""How `correction` changes a recording's pitch and speed."""
