@@ -1,0 +1,89 @@
+"""From text to units: one for each hanzi or spelt syllable, with the marks that follow it."""
+
+import re
+import unicodedata
+
+from sisheng.errors import PromptError
+from sisheng.events import Region
+from sisheng.mandarin import numbers, pinyin, zhuyin
+from sisheng.mandarin.text import HANZI, Source, not_mandarin
+from sisheng.mandarin.unit import ERHUA, Gap, Unit
+
+MAX_SYLLABLES = 2000
+# Room for a bracketed reading after every character.
+MAX_CHARACTERS = 15 * MAX_SYLLABLES
+
+_SPEECH = f'[{HANZI}a-zㄅ-ㄩ"“「]'
+_TOKEN = re.compile(
+    # An exercise's number or a dialogue's "A:" at the start of a line is not for saying.
+    f"(?P<label>(?<![^\\n]) *(?:\\(?[0-9]{{1,3}}[.、)]|[a-d][:.)]) *(?={_SPEECH}))"
+    f"|(?P<zhuyin>{zhuyin.RUN})"
+    f"|(?P<hanzi>[{HANZI}]|(?<=[{HANZI}])々|(?<=[一二九○])○)"
+    f"|(?P<figure>{numbers.START})"
+    "|(?P<pinyin>[a-z])"
+    "|(?P<space> +)"
+    "|(?P<other>[^\\W_]+|.)",
+    re.DOTALL,
+)
+_QUOTES = "\"'“”„«»「」『』《》〈〉<>()[]{}【】〔〕·•‧・-*_"
+
+
+def too_long() -> PromptError:
+    return PromptError(
+        f"The prompt is too long: the limit is {MAX_SYLLABLES:,} syllables "
+        f"and {MAX_CHARACTERS:,} characters, so practise it in parts."
+    )
+
+
+def scan(text: str, region: Region) -> list[Unit]:
+    """Hanzi come out unread, and unmarked pinyin without a tone."""
+    if len(text) > MAX_CHARACTERS:
+        raise too_long()
+    source = Source(text)
+    spaced_tones = not re.search(f"[a-z][0-9\u0300-\u0307\u030c]|[{HANZI}]", source.plain)
+    units: list[Unit] = []
+    at = syllables = 0
+    while token := _TOKEN.match(source.plain, at):
+        start, at = token.span()
+        found = []
+        match token.lastgroup:
+            case "hanzi":
+                character = {"々": source.plain[start - 1], "○": "〇"}.get(token[0], token[0])
+                found = [Unit(*source.span(start, at), character, simplified=character)]
+            case "figure":
+                words, at = numbers.read_figure(source.plain, start, region)
+                found = [Unit(*source.span(start, at), c, simplified=c) for c in words]
+            case "pinyin":
+                found, at = pinyin.read_word(source, start, spaced_tones)
+            case "zhuyin":
+                found = zhuyin.read_run(source, start, at)
+            case "space" if units:
+                units[-1].gap = max(units[-1].gap, Gap.SPACE)
+            case "other":
+                _add_mark(source, start, at, units[-1] if units else None)
+        units += found
+        syllables += sum(unit.base != ERHUA and unit.text not in ("儿", "兒") for unit in found)
+        # The exact count comes later: a reading in brackets doubles the units.
+        if syllables > 2 * MAX_SYLLABLES:
+            raise too_long()
+    if not units:
+        raise PromptError("There is nothing to say: write some hanzi, pinyin or zhuyin.")
+    units[-1].gap = Gap.PAUSE
+    return units
+
+
+def _add_mark(source: Source, start: int, end: int, unit: Unit | None) -> None:
+    mark = source.plain[start]
+    if mark == "\ufffd":
+        raise PromptError("The prompt has garbled characters (\ufffd): save the text as UTF-8.")
+    category = unicodedata.category(mark)
+    is_new_emoji = "\U0001f000" <= mark <= "\U0001faff"
+    if category[0] in "LNC" and mark != "\n" and not is_new_emoji:
+        raise not_mandarin(source.written(start, end))
+    if unit is None or category[0] == "M":
+        return
+    unit.gap = max(unit.gap, Gap.QUOTE if mark in _QUOTES else Gap.PAUSE)
+    if category[0] == "P":
+        unit.punctuation += source.written(start, end)
+    elif mark == "\n" and not unit.punctuation:
+        unit.punctuation = "\n"
