@@ -147,7 +147,7 @@ def test_praat_only_ever_gets_short_pieces(monkeypatch):
 
     monkeypatch.setattr(overlap_add, "Sound", recording_sound)
     assert_follows_plan(correct(*attempt("ma1 " * 30, "ma2 ma4 " * 15, gap=0), speed=0.7))
-    assert max(lengths_s) < 2.5
+    assert max(lengths_s) < 2
 
 
 @given(

@@ -14,7 +14,7 @@ from sisheng.audio.clock import FRAME_S, FRAME_SAMPLES, RATE_HZ
 from sisheng.audio.resample import resample
 from sisheng.feedback.contours import to_hz
 
-PIECE_S = 1.5
+PIECE_S = 1.0
 FLOOR_HZ, CEILING_HZ = 60.0, 600.0
 # Praat's window is three periods of the floor, and it analyses no frame that lacks a whole window.
 PAD_FRAMES = 3
