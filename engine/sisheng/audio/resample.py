@@ -1,0 +1,41 @@
+"""Sample-rate conversion. FFmpeg's resampler holds back 2 ms at most, where soxr holds up to 120."""
+
+import numpy as np
+
+from sisheng.arrays import Array
+from sisheng.audio.clock import RATE_HZ
+
+
+class Resampler:
+    """Converts a mono float32 stream. The output does not depend on how the input is cut."""
+
+    def __init__(self, from_hz: int, to_hz: int = RATE_HZ) -> None:
+        self._from_hz = from_hz
+        self._resampler = None
+        if from_hz != to_hz:
+            import av  # late, since 16 kHz streams never need it
+
+            self._frame = av.AudioFrame.from_ndarray
+            self._resampler = av.AudioResampler("flt", "mono", to_hz)
+
+    def feed(self, samples: Array) -> Array:
+        if self._resampler is None or not len(samples):
+            return samples
+        frame = self._frame(np.ascontiguousarray(samples)[None], format="flt", layout="mono")
+        frame.sample_rate = self._from_hz
+        return _joined(self._resampler.resample(frame))
+
+    def flush(self) -> Array:
+        """The samples still held back. The stream ends here."""
+        return _joined(self._resampler.resample(None) if self._resampler else [])
+
+
+def _joined(frames: list) -> Array:
+    parts = [np.frombuffer(frame.planes[0], np.float32, frame.samples) for frame in frames]
+    return np.concatenate(parts) if parts else np.empty(0, np.float32)
+
+
+def resample(samples: Array, from_hz: int, to_hz: int = RATE_HZ) -> Array:
+    """A whole mono recording at another rate, as float32."""
+    resampler = Resampler(from_hz, to_hz)
+    return np.concatenate([resampler.feed(samples.astype(np.float32)), resampler.flush()])

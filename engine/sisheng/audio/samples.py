@@ -1,0 +1,39 @@
+"""Checks on the audio that callers hand to the engine."""
+
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sisheng.arrays import Array
+from sisheng.errors import AudioError
+
+MIN_RATE_HZ = 8000
+MAX_RATE_HZ = 192000
+_INT16_SCALE = np.float32(1 / 32768)
+
+
+def checked_rate(sample_rate: float) -> int:
+    if not (isinstance(sample_rate, Real) and MIN_RATE_HZ <= sample_rate <= MAX_RATE_HZ):
+        raise AudioError(
+            f"The sample rate must be from {MIN_RATE_HZ} to {MAX_RATE_HZ} Hz, not {sample_rate!r}."
+        )
+    return round(sample_rate)
+
+
+def as_float32(samples: ArrayLike) -> Array:
+    """A float32 copy of mono float or int16 samples, so the caller may reuse its buffer."""
+    array = np.asarray(samples)
+    if array.ndim == 2 and array.shape[1] == 1:
+        array = array[:, 0]
+    if array.ndim != 1:
+        raise AudioError(f"Samples must be a mono array of one dimension, not shape {array.shape}.")
+    if array.dtype == np.int16:
+        return array * _INT16_SCALE
+    if array.dtype.kind != "f":
+        raise AudioError(f"Samples must be float32 or int16, not {array.dtype}.")
+    array = array.astype(np.float32)
+    # One NaN would stay in the filters' and the encoder's state for good. vdot warns of nothing.
+    if not np.vdot(array, array) < 1e24:
+        raise AudioError("The samples hold NaN, infinity or values far outside -1 to 1.")
+    return array
