@@ -142,8 +142,13 @@ export interface Emitter<Events> {
 }
 
 /** One try at a prompt. Its last event is either `result` or `error`. */
-export interface Attempt
-  extends Emitter<{ ready: Ready; pitch: Pitch; syllable: Syllable; result: Result; error: SishengError }> {
+export interface Attempt extends Emitter<{
+  ready: Ready;
+  pitch: Pitch;
+  syllable: Syllable;
+  result: Result;
+  error: SishengError;
+}> {
   readonly ready: Promise<Ready>;
   readonly result: Promise<Result>;
   readonly done: boolean;

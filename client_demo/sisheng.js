@@ -140,7 +140,11 @@ export class Client extends Emitter {
    */
   constructor(url = new URL(".", location.href), options = {}) {
     super();
-    this.#base = new URL(String(url).replace(/^ws/, "http").replace(/\/(v1\/stream\/?)?$/, "") + "/");
+    this.#base = new URL(
+      String(url)
+        .replace(/^ws/, "http")
+        .replace(/\/(v1\/stream\/?)?$/, "") + "/",
+    );
     this.#token = options.token;
     this.#reconnect = options.reconnect ?? true;
     this.#Socket = options.WebSocket ?? WebSocket;
@@ -230,7 +234,8 @@ export class Client extends Emitter {
   /** @param {object | Uint8Array<ArrayBuffer>} message */
   #send(message) {
     if (this.state === "closed") throw new SishengError("closed", "The connection is closed.");
-    const data = message instanceof Uint8Array ? /** @type {Uint8Array<ArrayBuffer>} */ (message) : JSON.stringify(message);
+    const data =
+      message instanceof Uint8Array ? /** @type {Uint8Array<ArrayBuffer>} */ (message) : JSON.stringify(message);
     if (!this.#socket) this.#open();
     if (this.state === "open") this.#socket?.send(data);
     else this.#backlog.push(data);
@@ -240,7 +245,9 @@ export class Client extends Emitter {
     clearTimeout(this.#retry);
     const url = new URL("v1/stream", this.#base).href.replace(/^http/, "ws");
     // A subprotocol may hold no brackets, and encodeURIComponent leaves those.
-    const token = encodeURIComponent(this.#token ?? "").replaceAll("(", "%28").replaceAll(")", "%29");
+    const token = encodeURIComponent(this.#token ?? "")
+      .replaceAll("(", "%28")
+      .replaceAll(")", "%29");
     const socket = (this.#socket = new this.#Socket(url, token ? ["sisheng", `token.${token}`] : []));
     socket.onopen = () => {
       for (const data of this.#backlog.splice(0)) socket.send(data);
@@ -273,7 +280,12 @@ export class Client extends Emitter {
     this.#detach();
     // Browsers hide why a handshake failed, but a plain request gets the same refusal in words.
     /** @type {SishengError | null} */
-    let error = wasOpen ? this.#cause : await this.#get("v1/stream").then(() => null, (refusal) => refusal);
+    let error = wasOpen
+      ? this.#cause
+      : await this.#get("v1/stream").then(
+          () => null,
+          (refusal) => refusal,
+        );
     if (this.#socket !== socket) return;
     error ??= new SishengError("disconnected", "The connection to the server was lost.");
     const final = !this.#reconnect || LAST_WORDS.includes(error.code);
@@ -336,7 +348,10 @@ export function connect(...settings) {
 
 /** @type {Record<string, [code: string, message: string]>} By the name of the DOMException. */
 const MICROPHONE_ERRORS = {
-  NotAllowedError: ["microphone_refused", "The microphone is blocked: allow it in the browser's settings for this page."],
+  NotAllowedError: [
+    "microphone_refused",
+    "The microphone is blocked: allow it in the browser's settings for this page.",
+  ],
   NotFoundError: ["no_microphone", "No microphone was found: plug one in and try again."],
   OverconstrainedError: ["no_microphone", "The chosen microphone is not connected: choose another."],
 };

@@ -1,0 +1,47 @@
+// From files and stored clips to samples, and back.
+
+/** @import { Sound } from "../types.js" */
+import { SishengError } from "../../sisheng.js";
+
+const RATE_HZ = 24000;
+// A file is decoded whole, so one that would swamp the tab is refused unread.
+const MAX_FILE_MB = 30;
+
+/** @param {Uint8Array<ArrayBuffer>} bytes @returns {Promise<Sound>} */
+export async function decode(bytes) {
+  const audio = await new OfflineAudioContext(1, 1, RATE_HZ).decodeAudioData(bytes.buffer);
+  // Mixing would halve a voice beside a silent channel, and cancel one in opposite phase.
+  const channels = Array.from({ length: audio.numberOfChannels }, (_, channel) => audio.getChannelData(channel));
+  const energies = channels.map((samples) => samples.reduce((sum, sample) => sum + sample * sample, 0));
+  return { samples: channels[energies.indexOf(Math.max(...energies))], sampleRate: RATE_HZ };
+}
+
+/** @param {Blob} file @param {string} name @param {number} maxSeconds */
+export async function decodeFile(file, name, maxSeconds) {
+  /** @param {string} why */
+  const refusal = (why) => new SishengError("bad_audio", `“${name}” ${why}.`);
+  if (file.size > MAX_FILE_MB * 1e6) throw refusal(`is larger than ${MAX_FILE_MB} MB: use a shorter recording`);
+  const sound = await file
+    .arrayBuffer()
+    .then((bytes) => decode(new Uint8Array(bytes)))
+    .catch(() => Promise.reject(refusal("is not a recording that this browser can read")));
+  if (secondsOf(sound) > maxSeconds) throw refusal(`is longer than ${maxSeconds} seconds: use a shorter recording`);
+  return sound;
+}
+
+/** @param {Sound} sound */
+export const secondsOf = ({ samples, sampleRate }) => samples.length / sampleRate;
+
+/** @param {Sound} sound */
+export function toClip({ samples, sampleRate }) {
+  const pcm = Int16Array.from(samples, (sample) => Math.round(32767 * Math.max(-1, Math.min(1, sample))));
+  const text = Array.from(new Uint8Array(pcm.buffer), (byte) => String.fromCharCode(byte)).join("");
+  return { sampleRate, pcm: btoa(text) };
+}
+
+/** @param {{sampleRate: number, pcm: string}} clip @returns {Sound} */
+export function fromClip({ sampleRate, pcm }) {
+  const bytes = Uint8Array.from(atob(pcm), (character) => character.charCodeAt(0));
+  const samples = Float32Array.from(new Int16Array(bytes.buffer, 0, bytes.length >> 1), (sample) => sample / 32767);
+  return { samples, sampleRate };
+}

@@ -1,0 +1,115 @@
+// Choosing what to say: a deck and its next item, a typed phrase, or a pasted text.
+
+/** @import { Item } from "../types.js" */
+import { SishengError } from "../../sisheng.js";
+import { stopTurn, within } from "../audio/turns.js";
+import { DECKS, NEW_TEXT } from "../decks/decks.js";
+import { readText } from "../decks/own-text.js";
+import { nextItem } from "../decks/schedule.js";
+import { add, journal, onJournal, remove } from "../store/journal.js";
+import { saveSetting, setting } from "../store/settings.js";
+import { button, buttonById, byId, counted, el, fill } from "../ui/dom.js";
+import { notice, report } from "../ui/notices.js";
+import { act, present, showTake } from "./stage.js";
+
+const choiceMenu = byId("choice", HTMLSelectElement);
+let { deck, choice } = setting("place");
+/** @type {Item[]} The items of this visit, the one on show last. */
+const trail = [];
+
+const deckButtons = Object.entries(DECKS).map(([id, { name, emblem }]) => {
+  const badge = el("span", { class: "hanzi", lang: "zh-Hans", "aria-hidden": "true" }, emblem);
+  return button({ "data-deck": id }, () => openDeck(id), badge, name);
+});
+
+/** Show the deck and its choices, and settle on one that exists. */
+function showChoices() {
+  const { choices } = DECKS[deck];
+  const options = choices?.options() ?? [];
+  if (!options.some(([value]) => value === choice)) choice = options[0]?.[0] ?? "";
+  fill(choiceMenu, ...options.map(([value, label]) => el("option", { value }, label)));
+  Object.assign(choiceMenu, { value: choice, hidden: !choices, ariaLabel: choices?.label });
+  for (const each of deckButtons) each.ariaPressed = String(each.dataset.deck === deck);
+  byId("delete-text").hidden = deck !== "own";
+}
+
+/** @param {boolean} editing */
+function showEditor(editing) {
+  byId("text-form").hidden = !editing;
+  for (const id of ["stage", "rules", "tools"]) byId(id).hidden = editing;
+}
+
+/** @param {Item} item */
+function show(item) {
+  showEditor(false);
+  trail.push(item);
+  buttonById("previous").disabled = trail.length < 2;
+  saveSetting("place", { deck, choice, item });
+  return present(item);
+}
+
+/** @param {AbortSignal} signal */
+export async function advance(signal) {
+  showTake(null);
+  if (choice === NEW_TEXT) {
+    showEditor(true);
+    return stopTurn();
+  }
+  const items = await within(signal, Promise.resolve(DECKS[deck].items(choice)));
+  if (!items.length) throw new SishengError("bad_input", "This text holds no Mandarin to practise.");
+  const shown = trail.map(({ prompt }) => prompt);
+  // A first visit opens on the deck's first word, which is the friendliest.
+  const ordered = DECKS[deck].ordered || (!trail.length && !journal.attempts.length);
+  await show(nextItem(items, journal.attempts, { shown, ordered }));
+}
+
+/** @param {string} id @param {string} [narrower] a choice within the deck; by default the first */
+export function openDeck(id, narrower = "") {
+  [deck, choice] = [id, narrower];
+  showChoices();
+  void act(advance);
+}
+
+/** Put up the item of the last visit, or a first one. */
+export function resume() {
+  const item = trail.pop() ?? setting("place").item;
+  showChoices();
+  void act(item ? () => show(item) : advance);
+}
+
+async function saveText() {
+  const field = byId("text", HTMLTextAreaElement);
+  const { items, skipped } = readText(field.value);
+  if (!items.length)
+    throw new SishengError("bad_input", "No Mandarin was found: paste characters, or pinyin with its tones.");
+  const same = journal.texts.find(({ text }) => text === field.value);
+  openDeck("own", same?.id ?? (await add("texts", { text: field.value })));
+  field.value = "";
+  notice.tell(
+    `Saved ${counted(items.length, "item")}${skipped ? `, and left out ${counted(skipped, "line")} with no Mandarin` : ""}.`,
+  );
+}
+
+async function deleteText() {
+  const text = journal.texts.find(({ id }) => id === choice);
+  if (!text) return;
+  const restore = await remove("texts", text);
+  openDeck("own");
+  notice.tell("The text was deleted.", () => restore().then(() => openDeck("own", text.id), report));
+}
+
+export function startPicker() {
+  if (!Object.hasOwn(DECKS, deck)) deck = "pairs";
+  fill(byId("decks"), ...deckButtons);
+  onJournal((table) => table === "texts" && showChoices());
+  choiceMenu.onchange = () => openDeck(deck, choiceMenu.value);
+  byId("next").onclick = () => act(advance);
+  byId("previous").onclick = () => (trail.pop(), resume());
+  byId("delete-text").onclick = () => deleteText().catch(report);
+  byId("text-form").onsubmit = (event) => (event.preventDefault(), saveText().catch(report));
+  byId("phrase-form").onsubmit = (event) => {
+    event.preventDefault();
+    const prompt = byId("phrase", HTMLInputElement).value.trim();
+    if (prompt) void act(async () => (await show({ prompt, meaning: "" })) && byId("speak").focus());
+  };
+}

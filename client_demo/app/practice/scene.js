@@ -1,0 +1,37 @@
+// The item on show, and everything that belongs to it. A new item gets a new scene, so an answer
+// that arrives late has nowhere to land.
+
+/** @import { Reading } from "../../sisheng.js" */
+/** @import { Take } from "../speech/take.js" */
+/** @import { Item } from "../types.js" */
+import { client } from "../speech/connection.js";
+import { add, journal } from "../store/journal.js";
+import { setting } from "../store/settings.js";
+
+export class Scene {
+  /** @type {Reading[]} Empty in free speech. */
+  readings = [];
+  /** @type {Take | null} The last finished take. */
+  take = null;
+  /** @type {Take | null} */
+  model = null;
+  /** Settles once the server has read the prompt; false if it has not. */
+  ready = Promise.resolve(false);
+
+  /** @param {Item} item */
+  constructor(item) {
+    this.item = item;
+    this.prompt = journal.readings.findLast((reading) => reading.item === item.prompt)?.prompt ?? item.prompt;
+  }
+
+  async read() {
+    if (this.prompt) this.readings = await client.read(this.prompt, { region: setting("region") });
+  }
+
+  /** Remember another reading of a polyphone for this item. @param {number} index @param {string} numbered such as "zhang3" */
+  chooseReading(index, numbered) {
+    const { text, span } = this.readings[index];
+    const prompt = [...this.prompt].toSpliced(span[0], span[1] - span[0], `${text}(${numbered})`).join("");
+    return add("readings", { item: this.item.prompt, prompt });
+  }
+}

@@ -1,0 +1,63 @@
+// One spoken attempt, from opening the microphone to the result.
+
+/** @import { Microphone, Voice } from "../../sisheng.js" */
+import { SishengError } from "../../sisheng.js";
+import { withMicrophone } from "../audio/microphone.js";
+import { silence } from "../audio/player.js";
+import { stopTurn, within } from "../audio/turns.js";
+import { notice } from "../ui/notices.js";
+import { client } from "./connection.js";
+import { Take } from "./take.js";
+
+/** @typedef {"idle" | "opening" | "listening"} Phase */
+/** @typedef {{prompt: string, voice: Voice | null, onPhase: (phase: Phase) => void, onStart?: (take: Take) => void}} Request */
+
+// The server ends an attempt after the prompt's last syllable. These end one that never gets there.
+const PATIENCE_S = { beforeSpeech: 15, afterSpeech: 4 };
+
+/** @type {(() => void) | null} */
+let finishEarly = null;
+
+/** Grade what has been said so far, or give up if that is nothing. */
+export function finishListening() {
+  (finishEarly ?? stopTurn)();
+}
+
+export const isListening = () => document.body.dataset.phase !== "idle";
+
+/** @param {Microphone} microphone @param {Request} request @param {AbortSignal} signal */
+function record(microphone, { prompt, voice, onStart }, signal) {
+  const take = new Take(prompt, voice, microphone.sampleRate);
+  const attempt = client.listen(microphone, { ...take.options, autoEnd: Boolean(prompt) });
+  const stopRecording = microphone.on("audio", (samples) => take.add(samples));
+  const followed = take.follow(attempt);
+  attempt.on("pitch", () => {
+    const patience = take.voicedAt === null ? PATIENCE_S.beforeSpeech : take.voicedAt + PATIENCE_S.afterSpeech;
+    if (take.seconds > patience) void attempt.end();
+  });
+  finishEarly = () => (take.voicedAt === null ? stopTurn() : void attempt.end());
+  onStart?.(take);
+  return within(signal, followed, () => {
+    finishEarly = null;
+    stopRecording();
+    attempt.cancel();
+  });
+}
+
+/** @param {Request} request @param {AbortSignal} signal */
+export async function listen(request, signal) {
+  signal.throwIfAborted();
+  /** @param {Phase} phase */
+  const enter = (phase) => request.onPhase((document.body.dataset.phase = phase));
+  notice.clear();
+  enter("opening");
+  const recorded = withMicrophone(signal, async (microphone) => {
+    await silence(signal);
+    enter("listening");
+    return record(microphone, request, signal);
+  });
+  return within(signal, recorded, () => enter("idle")).catch((error) => {
+    if (error.code !== "disconnected") throw error;
+    throw new SishengError(error.code, "The connection was lost, so that attempt was not graded.");
+  });
+}

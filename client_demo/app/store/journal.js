@@ -1,0 +1,130 @@
+// The learner's data, in IndexedDB. Records are added whole under random ids and never rewritten,
+// so tabs cannot undo each other's work and merging two journals is a union.
+
+/** @import { Contents, Entry, Table, Tables } from "../types.js" */
+import { SishengError } from "../../sisheng.js";
+import { TABLES, VERSION } from "./format.js";
+
+/** Oldest first. Clips are large, so they stay on disk until one is asked for. @type {Omit<Tables, "clips">} */
+export const journal = { attempts: [], texts: [], readings: [] };
+
+const otherTabs = new BroadcastChannel("sisheng-journal");
+/** @type {((table: Table) => void)[]} */
+const listeners = [];
+
+/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
+const answer = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+const database = (async () => {
+  const request = indexedDB.open("sisheng", VERSION);
+  request.onupgradeneeded = () => {
+    for (const table of TABLES) request.result.createObjectStore(table, { keyPath: "id" }).createIndex("item", "item");
+  };
+  const opened = await answer(request);
+  // A later release in another tab can upgrade the database only once this tab lets go.
+  opened.onversionchange = () => opened.close();
+  return opened;
+})();
+
+/**
+ * Run `work` as one transaction: all of it happens, or none.
+ * @template T
+ * @param {IDBTransactionMode} mode @param {(store: (table: Table) => IDBObjectStore) => Promise<T>} work
+ * @returns {Promise<T>}
+ */
+async function transact(mode, work) {
+  try {
+    const transaction = (await database).transaction(TABLES, mode);
+    const committed = new Promise((resolve, reject) => {
+      transaction.oncomplete = resolve;
+      transaction.onabort = () => reject(transaction.error);
+    });
+    const [result] = await Promise.all([work((table) => transaction.objectStore(table)), committed]);
+    return result;
+  } catch {
+    throw new SishengError("storage", "Progress cannot be saved: this browser's storage is full or blocked.");
+  }
+}
+
+/** @param {{time: number}} a @param {{time: number}} b */
+const byTime = (a, b) => a.time - b.time;
+
+/** @typedef {{table: Table, added: Entry<Table>[], removedId?: string}} Change */
+
+/** @param {Change} change */
+function apply({ table, added, removedId }) {
+  if (table !== "clips") {
+    const replaced = new Set([removedId, ...added.map(({ id }) => id)]);
+    const kept = journal[table].filter(({ id }) => !replaced.has(id));
+    Object.assign(journal, { [table]: [...kept, ...added].sort(byTime) });
+  }
+  for (const listener of listeners) listener(table);
+}
+
+otherTabs.addEventListener("message", ({ data }) => apply(data));
+
+/** @param {Change} change */
+function publish(change) {
+  apply(change);
+  otherTabs.postMessage(change.table === "clips" ? { ...change, added: [] } : change);
+}
+
+/** @param {(table: Table) => void} listener called for a change in this tab or another */
+export const onJournal = (listener) => listeners.push(listener);
+
+/** @param {Table[]} tables @returns {Promise<Partial<Tables>>} */
+export function readTables(tables) {
+  return transact("readonly", async (store) => {
+    const records = await Promise.all(tables.map((table) => answer(store(table).getAll())));
+    return Object.fromEntries(tables.map((table, i) => [table, records[i].sort(byTime)]));
+  });
+}
+
+export async function loadJournal() {
+  const tables = /** @type {Table[]} */ (Object.keys(journal));
+  const stored = await readTables(tables);
+  for (const table of tables) apply({ table, added: stored[table] ?? [] });
+}
+
+/** The newest clip of an item. @param {string} item @returns {Promise<Entry<"clips"> | undefined>} */
+export async function clipOf(item) {
+  const clips = await transact("readonly", (store) => answer(store("clips").index("item").getAll(item)));
+  return clips.sort(byTime).at(-1);
+}
+
+/** Add the records that are not here yet, and count them. @param {Partial<Tables>} tables */
+export async function merge(tables) {
+  const changes = await transact("readwrite", async (store) => {
+    /** @type {Change[]} */
+    const changes = [];
+    for (const table of TABLES) {
+      const records = [...new Map(tables[table]?.map((record) => [record.id, record])).values()];
+      const known = await Promise.all(records.map(({ id }) => answer(store(table).getKey(id))));
+      const added = records.filter((_, i) => known[i] === undefined);
+      for (const record of added) store(table).add(record);
+      if (added.length) changes.push({ table, added });
+    }
+    return changes;
+  });
+  changes.forEach(publish);
+  return changes.map(({ table, added }) => ({ table, count: added.length }));
+}
+
+/** @template {Table} T @param {T} table @param {Contents[T]} contents */
+export async function add(table, contents) {
+  // randomUUID() is missing from pages served over plain HTTP.
+  const id = Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("-");
+  await merge({ [table]: [{ id, time: Date.now(), ...contents }] });
+  return id;
+}
+
+/** Returns the function that puts the record back. @template {Table} T @param {T} table @param {Entry<T>} record */
+export async function remove(table, record) {
+  await transact("readwrite", (store) => answer(store(table).delete(record.id)));
+  publish({ table, added: [], removedId: record.id });
+  return () => merge({ [table]: [record] });
+}

@@ -1,0 +1,53 @@
+// The app's own data. The server's is in ../sisheng.d.ts.
+
+import type { Verdict } from "../sisheng.js";
+
+/** Something to say. An empty prompt stands for free speech. */
+export interface Item {
+  prompt: string;
+  meaning: string;
+  /** Written tones, where they are known without asking the server. */
+  tones?: number[];
+}
+
+export interface Deck {
+  name: string;
+  emblem: string;
+  /** Whether items come in their own order the first time through. */
+  ordered?: boolean;
+  /** A narrower choice within the deck, as values and their labels. */
+  choices?: { label: string; options(): [string, string][] };
+  items(choice: string): Item[] | Promise<Item[]>;
+}
+
+/** Mono audio. */
+export interface Sound {
+  samples: Float32Array<ArrayBuffer>;
+  sampleRate: number;
+}
+
+/** One syllable of a stored attempt. `written` is the tone before third-tone sandhi. */
+export interface Mark {
+  written: number;
+  expected: number;
+  heard: number | null;
+  verdict: Verdict;
+  /** Punctuation follows, so this syllable forms no pair with the next. */
+  pause: boolean;
+}
+
+/** What the tables hold. `item` is an item's prompt. */
+export interface Contents {
+  attempts: { item: string; kind: "speak" | "ear"; syllables: Mark[] };
+  /** `pcm` is base64 of 16-bit little-endian samples. */
+  clips: { item: string; sampleRate: number; pcm: string };
+  texts: { text: string };
+  /** The item's prompt with the learner's choice of readings in brackets. */
+  readings: { item: string; prompt: string };
+}
+
+export type Table = keyof Contents;
+
+/** A stored record never changes. `time` is milliseconds since 1970. */
+export type Entry<T extends Table> = Contents[T] & { id: string; time: number };
+export type Tables = { [T in Table]: Entry<T>[] };
