@@ -88,6 +88,11 @@ def test_a_doubtful_row_is_never_guessed_at(recordings, row, problem):
     assert not good.problem
 
 
+def test_rows_above_the_first_recording_that_exists_are_kept(recordings):
+    found = entries(recordings, "Week 3\nName,Text\nAbsent,好\nAnna,好")
+    assert [each.file for each in found] == ["Absent", "Anna"]
+
+
 def test_recordings_are_found_by_the_names_that_people_type(recordings):
     for name in "zoë", "Zoë.mp3", "late\\zoë.mp3", "./late/Zoë":
         assert recordings.find(name).suffix == ".MP3"

@@ -1,5 +1,6 @@
 import csv
 import io
+import shutil
 from pathlib import Path
 
 import pytest
@@ -64,7 +65,8 @@ def test_a_clean_class_exits_with_0_and_the_list_is_never_overwritten(cli, folde
 def test_the_report_stands_alone_in_a_browser(cli, folder, tmp_path):
     cli("grade", *folder, "--workers", 1)
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch().new_page(viewport={"width": 390, "height": 800})
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 390, "height": 800})
         requests = []
         page.on("request", lambda request: requests.append(request.url))
         page.goto((tmp_path / "grades.html").as_uri())
@@ -74,7 +76,7 @@ def test_the_report_stands_alone_in_a_browser(cli, folder, tmp_path):
         commonest = page.locator("table").first.locator("tbody tr").first.inner_text()
         assert commonest.split()[:7] == ["Tone", "3", "Tone", "4", "2", "of", "3"]
         assert page.locator("li.wrong").count() == 3
-        widths = page.locator("article path").evaluate_all("all => all.map(p => p.getBBox().width)")
+        widths = page.locator("path.heard").evaluate_all("all => all.map(p => p.getBBox().width)")
         assert len(widths) == 9
         assert min(widths) > 30
         assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -14,6 +14,7 @@ from sisheng.cli.fit import fit
 from sisheng.cli.grade import grade
 from sisheng.cli.latency import latency
 from sisheng.cli.listen import listen
+from sisheng.cli.serve import serve
 from sisheng.cli.terminal import complain
 from sisheng.errors import SishengError
 
@@ -25,7 +26,7 @@ app = typer.Typer(
     rich_markup_mode=None,  # rich takes longer to import than all the rest of `--help`
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in listen, check, grade, fit, latency:
+for command in serve, listen, check, grade, fit, latency:
     app.command()(command)
 
 

@@ -1,6 +1,5 @@
 """`sisheng check`: verdicts on recordings."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -108,7 +107,7 @@ def _jobs(files: list[Path], patterns: list[Path | None]) -> list[Job]:
 def _hear(
     engine: "Engine",
     job: Job,
-    prompt: Sequence["PromptSyllable"],
+    prompt: list["PromptSyllable"],
     tier: str | None,
     **settings: Any,
 ) -> "Attempt":
@@ -123,7 +122,7 @@ def _hear(
     spans = [(start, end) for start, end, _ in read_syllables(job.boundaries, tier)]
     samples, sample_rate = read_audio(job.recording)
     try:
-        events = engine.syllables_at(samples, sample_rate, spans, list(prompt) or None, **settings)
+        events = engine.syllables_at(samples, sample_rate, spans, prompt or None, **settings)
     except (AudioError, InputError) as error:
         raise InputError(f"{job.recording} with {job.boundaries}: {error}") from error
     return Attempt.from_events(events, prompt)
@@ -136,7 +135,7 @@ def _write(job: Job, attempt: "Attempt") -> None:
         from sisheng.audio.files import read_audio
         from sisheng.feedback.correction import correct
 
-        fixed = correct(*read_audio(job.recording), attempt.result, list(attempt.prompt))
+        fixed = correct(*read_audio(job.recording), attempt.result, attempt.prompt)
         with job.corrected.open("wb") as file:
             soundfile.write(file, fixed.samples, fixed.sample_rate, "PCM_16", format="WAV")
     if job.textgrid:

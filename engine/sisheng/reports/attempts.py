@@ -1,7 +1,7 @@
 """A finished attempt, with all that a table, a plot or a report shows of it."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 
 @dataclass
 class Attempt:
-    prompt: Sequence[PromptSyllable]  # empty for free speech
+    prompt: list[PromptSyllable]  # empty for free speech
     result: Result
     f0_hz: Array  # frame i is centred at i * FRAME_S; NaN where unvoiced
 
     @classmethod
-    def from_events(cls, events: Iterable[Event], prompt: Sequence[PromptSyllable]) -> "Attempt":
+    def from_events(cls, events: Iterable[Event], prompt: list[PromptSyllable]) -> "Attempt":
         f0_hz = array("f")
         for event in events:
             if isinstance(event, Pitch):
@@ -43,13 +43,13 @@ class Attempt:
 
 
 def hear_file(
-    engine: "Engine", path: Path, prompt: Sequence[PromptSyllable], **settings: Any
+    engine: "Engine", path: Path, prompt: list[PromptSyllable], **settings: Any
 ) -> Attempt:
     """Stream a recording through a fresh session."""
     blocks, sample_rate = stream_audio(path)
 
     def events() -> Iterator[Event]:
-        session = engine.session(sample_rate=sample_rate, prompt=list(prompt) or None, **settings)
+        session = engine.session(sample_rate=sample_rate, prompt=prompt or None, **settings)
         for block in blocks:
             yield from session.feed(block)
         yield from session.finish()

@@ -72,15 +72,17 @@ def read_class_list(path: Path, recordings: Recordings) -> ClassList:
         columns, width = _headed_columns(header), len(header)
         rows = [row for row in rows if row[1] != header]  # repeated on each printed page
     else:
-        rows = rows[first:]
-        used = sorted({i for _, cells in rows for i, cell in enumerate(cells) if cell})
+        used = sorted({i for _, cells in rows[first:] for i, cell in enumerate(cells) if cell})
         if len(used) != 2:
             raise InputError(
                 f'{path} needs a row of headings that names a "file" and a "prompt" column.'
             )
-        if not is_file(dict(enumerate(rows[0][1])).get(used[0], "")):
+        if not is_file(dict(enumerate(rows[first][1])).get(used[0], "")):
             used.reverse()
         columns, width = dict(zip(("file", "prompt"), used, strict=True)), max(used) + 1
+        # Of the full rows above, the first holds headings and the rest name missing recordings.
+        above = [row for row in rows[:first] if sum(map(bool, row[1])) > 1]
+        rows = above[1:] + rows[first:]
     if not rows:
         raise InputError(f"{path} lists no recordings under its headings.")
     return ClassList([_entry(row, columns, width) for row in rows], delimiter)

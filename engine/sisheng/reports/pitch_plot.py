@@ -64,6 +64,9 @@ def plot_pitch(
         for axes, first, stop in zip(rows, cuts, cuts[1:], strict=False):
             _draw_row(axes, contour, spans[first:stop], model)
         low, high = rows[0].get_ylim()
+        if len(contour.f0_hz):  # a short syllable's target may lie far from all pitch
+            low = max(low, 12 * math.log2(contour.f0_hz.min()) - 5)
+            high = min(high, 12 * math.log2(contour.f0_hz.max()) + 5)
         room = max(0.0, 12 - (high - low)) / 2  # so that a level tone looks level
         rows[0].set_ylim(low - room, high + room)
         rows[-1].set_xlabel("Time (s)")
