@@ -1,0 +1,1 @@
+"""The WebSocket service and the web app on one port. `launch.launch` starts it."""

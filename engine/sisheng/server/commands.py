@@ -1,0 +1,40 @@
+"""Reading a client's text messages."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+
+import msgspec
+
+from sisheng.protocol import ClientMessage, Id
+from sisheng.server.refusals import RefusalError
+
+MAX_TEXT_BYTES = 2**18
+_MAX_CAUSE_CHARACTERS = 160
+_decoder = msgspec.json.Decoder(ClientMessage)
+
+
+@dataclass
+class Malformed:
+    """What can still be told of a bad message, so that its error reaches the right caller."""
+
+    error: RefusalError
+    is_start: bool = False
+    id: Id | None = None
+
+
+def decode(text: bytes) -> ClientMessage | Malformed:
+    try:
+        command: ClientMessage = _decoder.decode(text)
+    except (ValueError, RecursionError) as error:
+        cause = str(error)[:_MAX_CAUSE_CHARACTERS]
+    else:
+        return command
+    malformed = Malformed(RefusalError("bad_message", f"The message is not valid: {cause}."))
+    # Python's parser gets past NaN and half a surrogate pair, which clients do send.
+    with suppress(ValueError, RecursionError):
+        if isinstance(fields := json.loads(text), dict):
+            malformed.is_start = fields.get("type") == "start"
+            if not malformed.is_start:
+                malformed.id = msgspec.json.decode(json.dumps(fields.get("id")), type=Id)
+    return malformed
