@@ -1,20 +1,17 @@
 """The dictionary reading of each word, before any sandhi."""
 
 from itertools import groupby
+from operator import eq
 
 from sisheng.errors import PromptError
 from sisheng.events import Region
-from sisheng.mandarin import lexicon, neutral, polyphones, taiwan
-from sisheng.mandarin.lexicon import Entry, Sound
+from sisheng.mandarin import lexicon, neutral, polyphones, scripts, taiwan
+from sisheng.mandarin.lexicon import Entry, Sound, Sounds
 from sisheng.mandarin.segment import Word, words_of
 from sisheng.mandarin.text import quoted
 from sisheng.mandarin.unit import ERHUA, NEUTRAL, Gap, Unit, stretches
 
-_MINOR_SENSES = ("variant of", "old variant of", "surname", "used in", "see ", "(old)", "(archaic)")
-# Where the traditional character in the dictionary's longest entry is not the everyday one.
-_TRADITIONAL = dict(
-    zip("里后干台面只系云几才松余征制志准", "裡後幹台面只系雲幾才鬆餘征制志準", strict=True)
-)
+_BEFORE_SANDHI = {"一": ("yi", 1), "不": ("bu", 4)}
 
 
 def read(units: list[Unit], region: Region) -> None:
@@ -33,59 +30,56 @@ def read(units: list[Unit], region: Region) -> None:
 
 
 def _read_word(word: Word, context: polyphones.Context, region: Region) -> None:
-    found = ranked(word.text, "".join(unit.text for unit in word.units))
+    found = _entries_as_written(word.text, "".join(unit.text for unit in word.units))
     readings = _readings(word, found, context)
-    given = [
-        (u.base, u.tone) if u.spelt else s for u, s in zip(word.units, readings[0], strict=True)
+    chosen = [
+        (unit.base, unit.tone) if unit.spelt else sound
+        for unit, sound in zip(word.units, readings[0], strict=True)
     ]
-    entry = min(found, key=lambda entry: _distance(entry.sounds, given), default=None)
-    if entry:
-        readings += entry.variants("also pr.") * (len(word.text) > 1)
+    entry = max(found, key=lambda entry: _fit(entry, chosen), default=None)
+    if entry and len(word.text) > 1:
+        readings += entry.variants("also pr.")
     if region == "taiwan":
         readings = taiwan.readings(word.text, entry, readings)
     for place, unit in enumerate(word.units):
-        unit.traditional = _traditional(unit, entry.traditional[place] if entry else unit.text)
         if not unit.spelt:
-            unit.read_as(*readings[0][place])
-            for base, tone in (reading[place] for reading in readings[1:]):
-                if base == unit.base:
-                    unit.allow(tone, "neutral" if NEUTRAL in (tone, unit.tone) else None)
+            unit.read_as(*_before_sandhi(unit.simplified, readings[0][place]))
+            for reading in readings[1:]:
+                _, tone = _before_sandhi(unit.simplified, reading[place])
+                unit.allow(tone, "neutral" if NEUTRAL in (tone, unit.tone) else None)
             neutral.allow_in_word(unit, region)
+        in_entry = entry.traditional[place] if entry else unit.text
+        unit.traditional = scripts.traditional(unit, in_entry)
 
 
-def _distance(sounds: tuple[Sound, ...], given: list[Sound]) -> int:
-    return sum(a != b for a, b in zip(sounds, given, strict=True))
+def _fit(entry: Entry, chosen: list[Sound]) -> tuple[int, bool, int]:
+    """Among entries with the chosen sounds, the one nearest to the simplified form is the usual
+    traditional one: 剛才, not 剛纔."""
+    same_sounds = sum(map(eq, entry.sounds, chosen))
+    is_main = not (entry.is_minor or (entry.is_name and len(chosen) == 1))
+    return same_sounds, is_main, sum(map(eq, entry.simplified, entry.traditional))
 
 
-def _traditional(unit: Unit, in_entry: str) -> str:
-    if unit.text != unit.simplified:
-        return unit.text
-    if unit.word == "只":
-        return in_entry if in_entry == "隻" else "只"
-    return _TRADITIONAL.get(unit.word, in_entry).replace("裏", "裡")
-
-
-def ranked(word: str, written: str = "") -> list[Entry]:
-    """A word's entries, the likeliest first. Traditional writing narrows them: 髮 is not 發."""
+def _entries_as_written(word: str, written: str) -> list[Entry]:
+    """Traditional writing narrows a word's entries: 髮 is not 發."""
     found = lexicon.entries(word)
-    if written != word:
-        found = tuple(entry for entry in found if entry.traditional == written) or found
-    return sorted(
-        found,
-        key=lambda e: (e.senses.startswith(_MINOR_SENSES), e.is_name, -e.senses.count("/")),
-    )
+    return [entry for entry in found if entry.traditional == written != word] or list(found)
 
 
-def _readings(
-    word: Word, found: list[Entry], context: polyphones.Context
-) -> list[tuple[Sound, ...]]:
+def _readings(word: Word, found: list[Entry], context: polyphones.Context) -> list[Sounds]:
     """The word's right readings here, the usual one first."""
     in_entries = list(dict.fromkeys(entry.sounds for entry in found))
     is_settled_by_script = len(in_entries) == 1 and len(found) < len(lexicon.entries(word.text))
-    if not is_settled_by_script and (by_rule := polyphones.readings(word.text, context)):
+    if is_settled_by_script:
+        return in_entries
+    if word.in_compound:
+        return [word.in_compound]
+    if by_rule := polyphones.readings(word.text, context):
         return by_rule
     if len(word.text) > 1:
-        return [tuple(map(_before_sandhi, word.text, sounds)) for sounds in in_entries]
+        # The text does not say which tone is meant, but other syllables make another word.
+        bases = [[base for base, _ in sounds] for sounds in in_entries]
+        return [sounds for sounds, own in zip(in_entries, bases, strict=True) if own == bases[0]]
     known = lexicon.character_sounds(word.text) or lexicon.character_sounds(word.units[0].text)
     if not known:
         raise PromptError(f"No reading is known for {quoted(word.units[0].text)}: use pinyin.")
@@ -94,20 +88,14 @@ def _readings(
 
 
 def _before_sandhi(character: str, sound: Sound) -> Sound:
-    """A few entries give 一 and 不 with the tone that the next syllable causes."""
-    if sound[1] == NEUTRAL:
-        return sound
-    return {"一": ("yi", 1), "不": ("bu", 4)}.get(character, sound)
+    """Some entries give 一 and 不 with the tone that the next syllable causes."""
+    return sound if sound[1] == NEUTRAL else _BEFORE_SANDHI.get(character, sound)
 
 
 def alternatives(unit: Unit) -> list[str]:
     """A character's other readings in today's language, numbered."""
-    found = ranked(unit.simplified, unit.text)
-    others = [e.sounds[0] for e in found if not e.senses.startswith(_MINOR_SENSES)]
-    own = unit.base, unit.tone
-    is_weakened = unit.tone == NEUTRAL and len(set(others)) == 1
-    return [
-        f"{b}{t}"
-        for b, t in dict.fromkeys(others)
-        if (b, t) != own and b != ERHUA and not is_weakened
-    ]
+    found = _entries_as_written(unit.simplified, unit.text)
+    known = dict.fromkeys(entry.sounds[0] for entry in found if not entry.is_minor)
+    if len(known) < 2:
+        return []
+    return [f"{b}{t}" for b, t in known if (b, t) != (unit.base, unit.tone) and b != ERHUA]

@@ -1,4 +1,4 @@
-"""Dictionary look-ups: CC-CEDICT for words, and pypinyin's table for single characters.
+"""Dictionary look-ups: CC-CEDICT for words, and pypinyin's tables for characters and the rest.
 
 Both packages' data files are read directly. Their own loaders build an object for every entry,
 which takes several times the time and memory that a whole `sisheng check` may use.
@@ -7,36 +7,47 @@ which takes several times the time and memory that a whole `sisheng check` may u
 import gzip
 import re
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
 from sisheng.mandarin.spelling import HUMS, standard, unmarked
-from sisheng.mandarin.unit import ERHUA
+from sisheng.mandarin.unit import ERHUA, NEUTRAL
 
 Sound = tuple[str, int]  # base and tone
+Sounds = tuple[Sound, ...]  # one for each character of a word
 _LINE = re.compile(r"(\S+) (\S+) \[(.*?)\] /(.*)/")
+_MEMBER = re.compile(rb'"[^"]+":(?:"[^"]*"|\[.*?\]\])')
+_MINOR = re.compile(
+    r"(?:[^/]*/){0,2}(?:\w+ )?variant of [^/]*$|(?:\w+ )?variant of"
+    r"|(?:surname |used in |see |\((?:old|archaic|literary)\))[^/]*$"
+)
 _CACHED_LOOKUPS = 4096
 
 
 class Entry(NamedTuple):
     traditional: str
     simplified: str
-    sounds: tuple[Sound, ...]  # one for each character
+    sounds: Sounds
     is_name: bool
     senses: str  # separated by slashes
 
-    def variants(self, label: str) -> list[tuple[Sound, ...]]:
+    @property
+    def is_minor(self) -> bool:
+        """A variant spelling, a surname or a use that has died out."""
+        return bool(_MINOR.match(self.senses))
+
+    def variants(self, label: str) -> list[Sounds]:
         """Other readings that the senses note, such as "Taiwan pr." or "also pr."."""
         noted = re.findall(re.escape(label) + r" ?\[(.*?)\]", self.senses)
         return [found for text in noted if len(found := sounds(text)) == len(self.sounds)]
 
 
-def sounds(numbered: str) -> tuple[Sound, ...]:
+def sounds(numbered: str) -> Sounds:
     """CC-CEDICT's "lu:4 cha2" as sounds; empty if a part is not a syllable."""
     found = []
     for letters, tone in re.findall("([a-z]+)([1-5]?)", numbered.lower().replace("u:", "v")):
@@ -80,18 +91,20 @@ def _look_up(word: str, key: Callable[[bytes], bytes]) -> tuple[tuple[Entry, ...
         if match and len(read := sounds(match[3])) == len(word):
             found.append(Entry(match[1], match[2], read, match[3][0].isupper(), match[4]))
         at += 1
+    found.sort(key=lambda entry: (entry.is_minor, entry.is_name, -len(entry.senses)))
     return tuple(found), at < len(lines) and key(lines[at]).startswith(headword)
 
 
 def entries(word: str, *, traditional: bool = False) -> tuple[Entry, ...]:
+    """A word's entries, the likeliest first."""
     return _look_up(word, _traditional if traditional else _simplified)[0]
 
 
-def words_at(text: str, start: int, *, traditional: bool = False) -> list[str]:
+def words_at(text: str, start: int) -> list[str]:
     """The dictionary words that begin at `start`, shortest first."""
     words = []
     for end in range(start + 1, len(text) + 1):
-        found, goes_on = _look_up(text[start:end], _traditional if traditional else _simplified)
+        found, goes_on = _look_up(text[start:end], _simplified)
         if found:
             words.append(text[start:end])
         if not goes_on:
@@ -99,17 +112,40 @@ def words_at(text: str, start: int, *, traditional: bool = False) -> list[str]:
     return words
 
 
+def _marked_sounds(syllables: Iterable[str]) -> Sounds:
+    return sounds("".join(f"{base}{tone}" for base, tone in map(unmarked, syllables)))
+
+
 @cache
-def _character_table() -> dict[int, str]:
-    table = _data_file("pypinyin", "pinyin_dict.json").read_bytes()
-    return msgspec.json.decode(table, type=dict[int, str])
+def _members(table: str) -> list[bytes]:
+    """The sorted `"key":value` texts of a pypinyin table: a third of the memory of a dict."""
+    data = _data_file("pypinyin", table).read_bytes().translate(None, b" \r\n")
+    return sorted(_MEMBER.findall(data))
+
+
+def _value(table: str, key: str, default: Any) -> Any:
+    members, head = _members(table), f'"{key}":'.encode()
+    at = bisect_left(members, head)
+    is_listed = at < len(members) and members[at].startswith(head)
+    return msgspec.json.decode(members[at].removeprefix(head)) if is_listed else default
+
+
+def phrase_sounds(word: str) -> Sounds:
+    """pypinyin's reading of a word. It lists many with a polyphone that CC-CEDICT lacks."""
+    return _marked_sounds(readings[0] for readings in _value("phrases_dict.json", word, []))
+
+
+def full_sound(character: str, base: str) -> Sound | None:
+    """What a syllable that has weakened to the neutral tone sounds like with its tone."""
+    known = character_sounds(character)
+    return next((sound for sound in known if sound[0] == base and sound[1] != NEUTRAL), None)
 
 
 @lru_cache(_CACHED_LOOKUPS)
 def character_sounds(character: str) -> tuple[Sound, ...]:
     """Every recorded reading of a character, archaic ones included, the commonest first."""
-    spelt = map(unmarked, _character_table().get(ord(character), "").split(","))
-    listed = [sound for base, tone in spelt for sound in sounds(f"{base}{tone}")]
+    table = _value("pinyin_dict.json", str(ord(character)), "")
+    listed = [sound for syllable in table.split(",") for sound in _marked_sounds([syllable])]
     for entry in entries(character) + entries(character, traditional=True):
         listed += [entry.sounds[0], *(other[0] for other in entry.variants("pr."))]
     return tuple(dict.fromkeys(listed))

@@ -18,7 +18,7 @@ _OPERATORS = {"+": "加", "-": "减", "×": "乘", "*": "乘", "÷": "除以", "
 # What 2 counts is 两; what it names or orders (2月, 2楼, 2年级) is 二.
 _COUNTED = re.compile(
     "[个個位只隻本张張条條件块塊毛角元点點天年周週岁歲次遍趟杯瓶碗盘盤份双雙对對种種辆輛台臺家间間"
-    "口把支枝根片颗顆粒棵朵头頭匹座所场場节節门門首篇封句段部套包盒箱袋斤米克吨噸升里秒倍人名项項"
+    "口把支枝根片颗顆粒棵朵头頭匹座所场場节節门門首篇封句段部套包盒箱袋度斤米克吨噸升里秒倍人名项項"
     "样樣边邊下回声聲步顿頓晚夜页頁架艘栋棟幅笔筆群批串滴枚道款类類百千万萬亿億碟壶壺罐桶顶頂]"
     "|小[时時]|分|公[里斤分尺]|[厘毫]米|毫[升克]|星期|[礼禮]拜|美[元金]|[欧歐]元|英[镑鎊里]|平方"
 )
@@ -29,6 +29,8 @@ _CODE_BEFORE = re.compile(
     "|[拨撥]打?|航班|分[机機]|[热熱][线線])[是为為: ]{0,3}$"
 )
 _CODE_AFTER = re.compile("[号號]?房|室|路(?!上)|次(?:列[车車]|航班)|航班")
+# The 80s generation, and a short year before its month.
+_GENERATION = re.compile("[5-9][05][后後]|[0-9]{2}年[0-9]{1,2}月")
 _YEARS_LONG_BEFORE = re.compile("(?:[了有近约約达達过過]|[长長]达) ?$")
 _YEARS_LONG_AFTER = re.compile("年(?:的?[历歷]史|之久|多)")
 
@@ -112,6 +114,8 @@ def _quantity(match: re.Match[str], before: str, after: str, one: str) -> str:
     if amount == match[0] and amount.isdigit():
         if amount[0] == "0" and len(amount) == 2 and after.startswith(tuple("月日号號点點")):
             return _cardinal(int(amount))
+        if _GENERATION.match(amount + after):
+            return _digits(amount)
         if len(amount) > 2 and _is_code(amount, before, after):
             return _digits(amount).replace("一", one)
     whole, _, decimals = amount.replace(",", "").partition(".")
@@ -133,7 +137,12 @@ def _quantity(match: re.Match[str], before: str, after: str, one: str) -> str:
 def _is_code(digits: str, before: str, after: str) -> bool:
     """Whether the digits name a telephone, a room or a route, and so are read one by one."""
     calls_for_help = digits in ("110", "119", "120") and before.rstrip().endswith("打")
-    return calls_for_help or bool(_CODE_BEFORE.search(before) or _CODE_AFTER.match(after))
+    is_bare_string = len(digits) > 6 and not digits.endswith("00") and not _COUNTED.match(after)
+    return (
+        calls_for_help
+        or is_bare_string
+        or bool(_CODE_BEFORE.search(before) or _CODE_AFTER.match(after))
+    )
 
 
 def _counts(before: str, after: str) -> bool:

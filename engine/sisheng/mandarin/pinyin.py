@@ -23,8 +23,8 @@ _LONGEST_WORD = 4
 
 # Particles, suffixes and complements: the syllables that may be neutral wherever they stand.
 LIGHT = listed(
-    "a ba bei bian bu chu de di ge guo la lai le li lo lou ma me men mian na ne o qi qu r shang "
-    "tou wa xia ya yi yo zhe zi"
+    "a ba bei bian bu chu de di ge guo hui jin la lai le li lo lou ma me men mian na ne o qi qu r "
+    "shang tou wa xia ya yi yo zhe zi"
 )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from sisheng.mandarin.lexicon import Sound, sounds
+from sisheng.mandarin.lexicon import Sounds, sounds
 from sisheng.mandarin.polyphone_rules import RULES, USUAL
 from sisheng.mandarin.segment import Word
 
@@ -35,7 +35,12 @@ def _compiled(word: str) -> list[tuple[str, re.Pattern[str], re.Pattern[str]]]:
     return [(read, re.compile(text), re.compile(tags)) for read, text, tags in RULES[word]]
 
 
-def readings(word: str, context: Context) -> list[tuple[Sound, ...]]:
+def warm_up() -> None:
+    for word in RULES:
+        _compiled(word)
+
+
+def readings(word: str, context: Context) -> list[Sounds]:
     """The readings that fit, the usual one first; none if the dictionary is to decide."""
     chosen = USUAL.get(word, "")
     for read, text, tags in _compiled(word) if word in RULES else ():

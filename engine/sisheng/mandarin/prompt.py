@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from sisheng.errors import InputError, PromptError
 from sisheng.events import PromptSyllable, Region
-from sisheng.mandarin import glosses, hanzi, pinyin, spelling, third_tone, yi_bu
+from sisheng.mandarin import glosses, hanzi, pinyin, polyphones, spelling, third_tone, yi_bu
 from sisheng.mandarin.scan import MAX_SYLLABLES, scan, too_long
 from sisheng.mandarin.text import not_mandarin
 from sisheng.mandarin.unit import ERHUA, NEUTRAL, Gap, Link, Unit, stretches
@@ -49,7 +49,9 @@ def describe(text: str, region: Region = "mainland") -> list[Reading]:
 
 def warm_up() -> None:
     """Load the dictionaries now, so that the first hanzi prompt is as quick as the next."""
-    describe("他還長得很高")
+    # A traditional character, a compound and a rare character each load a table.
+    describe("他還在拍賣行諲")
+    polyphones.warm_up()
 
 
 def _parse(text: str, region: Region) -> list[tuple[Unit, dict[str, Any]]]:

@@ -1,22 +1,26 @@
 """Dividing hanzi into words, in either script."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
 from sisheng.mandarin import lexicon
+from sisheng.mandarin.lexicon import Sounds
+from sisheng.mandarin.scripts import simplify
 from sisheng.mandarin.tables import listed
-from sisheng.mandarin.unit import Gap, Link, Unit, stretches
+from sisheng.mandarin.unit import NEUTRAL, Gap, Link, Unit, stretches
 
 # In the dictionary with a rare reading, and in a text nearly always two words: 到了 as dào liǎo.
 _NOT_WORDS = listed(
-    "到了 中的 得了 的当 的真 了当 了去 了得 着了 都会 地学 地动 地对 地说 地点点 得得 得大 "
-    "得到了 得分明 得中 一了 有的是的 要的 上了 会长大 人中 中人 人为了 个中 为人民 种地的 不了了 "
-    "看好 好学 着地 着花 着手里 着床 着装 背着 当着 得很 那倒是 大了 没得 还到 过得 得过 处在 "
-    "家的 打的 面的 美的 你的 了断了 得空儿 我去 他说 子的 行了 长得 长的 相中的 都市的 只得了 "
-    "的是"
+    "到了 中的 得了 了当 了得 都会 地动 得中 人中 中人 个中 着地 着花 着床 背着 当着 得很 过得 "
+    "处在 家的 面的 美的 我去 长得 那倒是 几米 条几 没药 要约 给水 一百一 得数 吸着 引着 买一送一"
 )
-_SIMPLIFIED = {"著": "着", "乾": "干", "妳": "你", "藉": "借", "祂": "他", "牠": "它", "〇": "零"}
+# Everyday words that the segmenter takes for two.
+_SPLIT_WORDS = ("老是", "倒是", "和气", "自在", "就地", "待会", "补觉", "考中")
 _NAME_TAGS = ("nr", "ns", "nt", "nz")
+_DOUBLED = re.compile(r"(.)\1(?!\1)(.)\2")
+# pypinyin's phrases give these their sandhi tone, one of two right readings, or a rare one.
+_LEFT_TO_RULES = frozenset("一不儿子个场谁的了过血熟")
 
 
 @dataclass(slots=True)
@@ -24,26 +28,8 @@ class Word:
     text: str  # simplified
     tag: str
     units: list[Unit]
-
-
-def simplify(units: list[Unit]) -> None:
-    """Set `simplified`, by whole words, since 著 and 乾 stay as they are in some."""
-    written = "".join(unit.text for unit in units)
-    at = 0
-    while at < len(written):
-        word = (lexicon.words_at(written, at, traditional=True) or [written[at]])[-1]
-        for unit, character in zip(units[at : at + len(word)], _simplified(word), strict=True):
-            unit.simplified = character
-        at += len(word)
-
-
-@lru_cache(4096)
-def _simplified(word: str) -> str:
-    if word in _SIMPLIFIED:
-        return _SIMPLIFIED[word]
-    found = lexicon.entries(word, traditional=True)
-    forms = [entry.simplified for entry in sorted(found, key=lambda entry: -len(entry.senses))]
-    return word if not forms or word in forms else forms[0]
+    # The reading that this piece has in a longer word which CC-CEDICT lacks: 行 in 拍卖行.
+    in_compound: Sounds = ()
 
 
 def words_of(units: list[Unit]) -> list[Word]:
@@ -55,16 +41,44 @@ def words_of(units: list[Unit]) -> list[Word]:
         simplify(part)
         at = 0
         for token, tag in _tokens("".join(unit.simplified for unit in part)):
-            pieces = _pieces(token, len(token))
-            is_one_word = (tag.startswith("n") and len(token) <= 4) or tag.startswith(_NAME_TAGS)
-            for number, piece in enumerate(pieces, 1):
-                own_tag = tag if piece == token or tag.startswith(_NAME_TAGS) else _tag(piece)
-                word = Word(piece, own_tag, part[at : at + len(piece)])
-                inner = Link.WORD if len(token) < 4 else Link.COMPOUND
-                _mark(word, inner if is_one_word and number < len(pieces) else Link.PHRASE)
-                words.append(word)
-                at += len(piece)
+            words += _split(Word(token, tag, part[at : at + len(token)]))
+            at += len(token)
     return words
+
+
+def _split(token: Word) -> list[Word]:
+    """The segmenter's word as words that have a dictionary reading."""
+    text = token.text
+    pieces = _pieces(text, len(text))
+    known = _compound_sounds(text) if len(pieces) > 1 and text not in _NOT_WORDS else ()
+    if len(pieces) == 1 or (known and _DOUBLED.fullmatch(text)):
+        token.in_compound = known
+        _mark(token, Link.PHRASE)
+        return [token]
+    is_name = token.tag.startswith(_NAME_TAGS)
+    # The segmenter also lists common phrases, such as 今天天气, whose pieces are words.
+    is_one_word = is_name or (token.tag.startswith("n") and len(text) <= 4)
+    inner = (Link.WORD if len(text) < 4 else Link.COMPOUND) if is_one_word else Link.PHRASE
+    words, at = [], 0
+    for piece in pieces:
+        end = at + len(piece)
+        word = Word(piece, token.tag if is_name else _tag(piece), token.units[at:end])
+        if len(piece) == 1 and piece not in _LEFT_TO_RULES:
+            word.in_compound = known[at:end]
+        _mark(word, inner if end < len(text) else Link.PHRASE)
+        words.append(word)
+        at = end
+    return words
+
+
+def _compound_sounds(text: str) -> Sounds:
+    if _DOUBLED.fullmatch(text) and (found := lexicon.entries(text[1:3])):
+        first, second = found[0].sounds
+        # 漂漂亮亮 does not end weakly as 漂亮 does.
+        last = lexicon.full_sound(text[2], second[0]) if second[1] == NEUTRAL else second
+        return first, first, last or second, last or second
+    known = lexicon.phrase_sounds(text)
+    return known if len(known) == len(text) else ()
 
 
 def _tagged(text: str) -> list[tuple[str, str]]:
@@ -87,9 +101,11 @@ def _tokens(text: str) -> list[tuple[str, str]]:
     """The segmenter's words, joined where the dictionary knows a longer one that it lacks."""
     tokens: list[tuple[str, str]] = []
     for token, tag in _tagged(text):
-        if tokens and "的" not in (token, tokens[-1][0]) and _is_word(tokens[-1][0] + token):
-            first, first_tag = tokens.pop()
-            token, tag = first + token, first_tag
+        joined = tokens[-1][0] + token if tokens else ""
+        # Two single characters are seldom the rare word that they spell: 路上都是 has no 上都.
+        is_likely = len(joined) > 2 or token in ("儿", "子") or joined in (text, *_SPLIT_WORDS)
+        if is_likely and joined[:1] != "的" != token and _is_word(joined):
+            token, tag = joined, tokens.pop()[1]
         tokens.append((token, tag))
     return tokens
 

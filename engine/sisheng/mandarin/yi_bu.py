@@ -3,27 +3,37 @@
 import re
 
 from sisheng.mandarin.tables import listed
-from sisheng.mandarin.unit import NEUTRAL, Gap, Link, Unit
+from sisheng.mandarin.unit import NEUTRAL, Gap, Unit
 
 _REACH = 4
-# Each pattern is searched in a few characters around 一, which is written _.
+# These patterns are searched in a few characters around 一, which is written _.
 _DIGIT = "[零幺一二三四五六七八九]"
+_NUMBER = "[零一二两三四五六七八九十百]"
+_COUNTS = re.compile("(?<![第十])_[直起定样共般些下边切块会]|_五一十|一点_点")
 _KEEPS_TONE_1 = re.compile(
-    "(?:第|星期|礼拜|初|零)_"  # ordinals and weekdays
-    "|十_|[百千万]_$"  # a number's last digit
-    f"|{_DIGIT}_(?![百千万亿])(?:$|{_DIGIT}|[年路号室])|_{_DIGIT}{{2}}|_[零幺一二三四六七八]|_[五九](?![一十])"
-    f"|{_DIGIT}点{_DIGIT}*_(?![十刻])|_点{_DIGIT}+(?![十分刻点]|{_DIGIT})(?<!点一)"  # decimals
-    "|_月|月_[日号]|_号|_年级|_楼|_等奖|_季度|_战(?![成而])|_把手|_中$"
-    "|分之_"
+    "(?:第|星期|礼拜|[上下本每]周|初)_|_(?:号|年级|楼|等奖|季度|把手|中$|战(?![成而]))"  # ordinals
+    "|_月|月_日"  # dates
+    "|[十零]_(?![百千])|分之_"  # a number's last digit
+    f"|{_DIGIT}_(?:{_DIGIT}|[年路室])|_{_DIGIT}{{2}}|_[零幺一二三四六七八]|_[五九](?!十)"  # digits
+    f"|{_DIGIT}点{_DIGIT}*_(?![十刻])"  # decimals
+    f"|_点{_DIGIT}+(?![十分刻点滴起定]|{_DIGIT})"
 )
 # An ordinal or a count, and the text does not say which: 一班 is "class one" or "one shift".
-_EITHER = re.compile(
-    "百_十|_点(?:[钟半整多]|[零一二三四五]?十|零|[一三]刻)|[午晨上里]_点|_[班级层期审线世环队组区院册季流类等哥姐]"
-    "|_[加减乘除比对至到是来]|[加减乘比]_|_路(?:车|公)|_日(?![游千三之])|_单元"
+_LIKELY_ORDINAL = re.compile(
+    "_(?:[班级期审线世环区院册流哥姐是来]|单元|路(?:车|公)|等(?![就了])|日(?![游千三之]))"
+    f"|_(?:[加减乘除比对至到]|除以|乘以){_NUMBER}|[加减乘比]_等|[高大]_[学的新]|百_十"
 )
-_BEFORE_TONE_4 = 2
-# Words that pinyin cannot tell from 一 or 不 and another syllable.
-_OTHER_WORDS = listed("yiyuan yisheng yifu yixue yiliao yiwu yikao yiran yijiu yizhao bufen buluo")
+_LIKELY_COUNT = re.compile(
+    "_[层队组季类]|_点(?:[钟半整多]|[二三四五]?十|零|[一三]刻)|[午晨上里]_点"
+)
+# Ends of words that also stand inside longer ones: 统一战线.
+_WORDS_ENDING_IN_YI = listed(
+    "统一 唯一 惟一 单一 专一 逐一 之一 合一 划一 均一 万一 独一 五一 八一"
+)
+# Pinyin that is more often another word than 一 or 不 and a syllable: 医院, 部分.
+_OTHER_WORDS = listed(
+    "yiyuan yisheng yifu yixue yiliao yiwu yikao yiran yijiu yizhao yier yiyue bufen buluo"
+)
 _RESULTS = frozenset("了起到见懂完动住着下上开出来去过及得掉惯清定成通透够")
 
 
@@ -31,92 +41,108 @@ def apply(units: list[Unit]) -> None:
     """Change the tones in one phrase, whose erhua syllables are joined already."""
     text = "".join(unit.simplified[:1] or "…" for unit in units)
     for index, unit in enumerate(units[:-1]):
-        sound = unit.base, unit.tone
         before, after = units[index - 1] if index else None, units[index + 1]
-        if sound in (("yi", 1), ("yi", NEUTRAL)) and unit.simplified in ("一", ""):
-            around = (
-                f"{text[max(0, index - _REACH) : index]}_{text[index + 1 : index + 1 + _REACH]}"
-            )
-            _change_yi(before, unit, after, around)
-        elif sound in (("bu", 4), ("bu", NEUTRAL)) and unit.simplified in ("不", ""):
+        # 看一看 and 好不好, but not 一个一个.
+        is_between_repeats = (
+            before is not None
+            and (before.simplified, before.base) == (after.simplified, after.base)
+            and not (index > 1 and units[index - 2].base == unit.base)
+        )
+        if _is(unit, "一", "yi", 1) and unit.spelt:
+            _allow_for_spelt_yi(before, unit, after)
+        elif _is(unit, "一", "yi", 1):
+            start, end = max(0, index - _REACH), index + 1 + _REACH
+            _change_yi(before, unit, after, f"{text[start:index]}_{text[index + 1 : end]}")
+        elif _is(unit, "不", "bu", 4):
             _change_bu(before, unit, after)
+        else:
+            continue
+        if (is_between_repeats or _is_between_words(before, unit, after)) and not _is_numeral(
+            after
+        ):
+            unit.allow(NEUTRAL, "neutral", usual=not unit.spelt)
 
 
-def _is_falling(unit: Unit) -> bool:
+def _is(unit: Unit, character: str, base: str, tone: int) -> bool:
+    """Pinyin may be the character only in its dictionary tone: "yì" needs no rule."""
+    if unit.spelt:
+        return unit.simplified in (character, "") and (unit.base, unit.tone) == (base, tone)
+    return unit.simplified == character and unit.base == base
+
+
+def _is_between_words(before: Unit | None, unit: Unit, after: Unit) -> bool:
+    """喜欢不喜欢."""
+    return bool(before and unit.word == "不" and before.word == after.word != "")
+
+
+def _is_numeral(unit: Unit) -> bool:
+    return bool(re.match(_NUMBER, unit.simplified)) or unit.base in ("yi", "bu")
+
+
+def _falls(unit: Unit) -> bool:
     """Tone 4, also where it has weakened, as 个 does."""
-    return 4 in unit.accepted or unit.tone == 4 or (unit.base, unit.tone) == ("ge", NEUTRAL)
+    if unit.tone == NEUTRAL:
+        return 4 in unit.accepted or unit.base == "ge"
+    return unit.tone == 4
 
 
-def _repeats(before: Unit | None, after: Unit) -> bool:
-    return bool(before and (before.simplified, before.base) == (after.simplified, after.base))
+def _yi_before(after: Unit) -> int:
+    return 2 if _falls(after) else 4
+
+
+def _allow_for_spelt_yi(before: Unit | None, unit: Unit, after: Unit) -> None:
+    is_ordinal = before and (before.base, before.tone) in (("di", 4), ("shi", 2))
+    ends_word = before and before.link < unit.link
+    is_unlikely = is_ordinal or ends_word or unit.simplified or "yi" + after.base in _OTHER_WORDS
+    unit.allow(_yi_before(after), "yi", usual=not is_unlikely)
 
 
 def _change_yi(before: Unit | None, unit: Unit, after: Unit, around: str) -> None:
-    changed = _BEFORE_TONE_4 if _is_falling(after) else 4
-    if unit.spelt:
-        if unit.tone != NEUTRAL:
-            is_ordinal = bool(before and (before.base, before.tone) in (("di", 4), ("shi", 2)))
-            ends_word = bool(before and before.link < Link.PHRASE and unit.link == Link.PHRASE)
-            is_unlikely = (
-                is_ordinal or ends_word or "yi" + after.base in (*_OTHER_WORDS, "yier", "yiyue")
-            )
-            unit.allow(changed, "yi", usual=not (is_unlikely or unit.simplified))
-            if _repeats(before, after):
-                unit.allow(NEUTRAL, "yi")
-        return
+    changed = _yi_before(after)
+    is_count = _COUNTS.search(around) and not (unit.place and unit.word.endswith("一"))
     if unit.tone == NEUTRAL:
         unit.accepted = {NEUTRAL}
         unit.allow(changed, "yi")
-    elif _repeats(before, after) and before and before.tag.startswith("v"):
-        unit.change(changed, "yi")
-        unit.allow(NEUTRAL, "yi", usual=True)
-    elif _KEEPS_TONE_1.search(around) or (
-        unit.place and unit.link >= Link.WORD and _closes_word(unit)
-    ):
+    elif not is_count and (_KEEPS_TONE_1.search(around) or _ends_word(unit)):
         return
-    elif _EITHER.search(around) or unit.gap == Gap.QUOTE:
-        unit.allow(
-            changed, "yi", usual=not re.search("_[班级层期审线世环队组区院册季加减乘除]", around)
-        )
+    elif not is_count and (_LIKELY_ORDINAL.search(around) or unit.gap == Gap.QUOTE):
+        unit.allow(changed, "yi")
+    elif _LIKELY_COUNT.search(around) or unit.tag.startswith("nr"):
+        unit.allow(changed, "yi", usual=True)
     else:
         unit.change(changed, "yi")
-        if (
-            unit.word in ("一下", "一下儿", "一点", "一点儿", "一些")
-            and before
-            and before.tag[:1] in "va"
-        ):
+        # 一会儿 is said both as yíhuìr and as yìhuǐr.
+        for tone in after.accepted - {NEUTRAL} if after.tone != NEUTRAL else ():
+            unit.allow(2 if tone == 4 else 4, "yi")
+        if before and before.tag[:1] in ("v", "a") and after.simplified[:1] in ("下", "点"):
             unit.allow(NEUTRAL, "yi")
 
 
-def _closes_word(unit: Unit) -> bool:
-    """统一 and 之一 end in 一; in 这一 and 每一 it still counts what follows."""
-    return unit.word[unit.place - 1] not in "这那哪每某另同上下前后头有"
+def _ends_word(unit: Unit) -> bool:
+    if unit.place == 0:
+        return False
+    ending = unit.word[unit.place - 1 : unit.place + 1]
+    # In 这一 and 每一 it still counts what follows.
+    is_last = unit.place == len(unit.word) - 1 and ending[0] not in "这那哪每某另同上下前后头有"
+    return is_last or ending in _WORDS_ENDING_IN_YI
 
 
 def _change_bu(before: Unit | None, unit: Unit, after: Unit) -> None:
-    falls = after.tone == 4 or (after.tone == NEUTRAL and _is_falling(after))
-    # 一 is tone 1 to the syllable before it, but a speaker hears its changed tone.
     if unit.tone == NEUTRAL:
-        if not unit.spelt:
-            unit.accepted = {NEUTRAL}
-            unit.allow(_BEFORE_TONE_4 if falls else 4, "bu" if falls else "neutral")
+        unit.accepted = {NEUTRAL}
+        unit.allow(2 if _falls(after) else 4, "bu" if _falls(after) else "neutral")
         return
-    if falls and unit.spelt:
-        unit.allow(_BEFORE_TONE_4, "bu", usual="bu" + after.base not in _OTHER_WORDS)
-    elif falls and unit.place and unit.place == len(unit.word) - 1 and unit.word == "要不":
-        unit.allow(_BEFORE_TONE_4, "bu")
-    elif falls:
-        unit.change(_BEFORE_TONE_4, "bu")
-    if before is None:
-        return
-    if _repeats(before, after):
-        unit.allow(NEUTRAL, "neutral", usual=not unit.spelt)
-    elif unit.simplified:
-        is_verb = before.tag.startswith("v") and before.simplified not in "是有说想"
-        if after.simplified[:1] in _RESULTS and (is_verb or unit.place == 1) and not unit.spelt:
-            unit.allow(NEUTRAL, "neutral")
-    elif (before.link < Link.PHRASE > unit.link and after.base in ("qi", "duo", "liao")) or (
-        before.base,
-        after.base,
-    ) == ("dui", "qi"):
+    if _falls(after) and (unit.spelt or unit.word == "要不" or unit.gap == Gap.QUOTE):
+        unit.allow(2, "bu", usual="bu" + after.base not in _OTHER_WORDS)
+    elif _falls(after):
+        unit.change(2, "bu")
+    if before and _denies_result(before, unit, after):
         unit.allow(NEUTRAL, "neutral")
+
+
+def _denies_result(before: Unit, unit: Unit, after: Unit) -> bool:
+    """不 between a verb and its result is weak: 睡不着, 对不起."""
+    if not unit.simplified:
+        return before.base + after.base in ("duiqi", "chaduo", "liaoqi", "laiji")
+    is_verb = before.tag.startswith("v") and before.simplified not in ("是", "有", "说")
+    return after.simplified[:1] in _RESULTS and (is_verb or unit.place == 1) and not unit.spelt
