@@ -80,7 +80,9 @@ async def connect(
     try:
         yield client
     finally:
-        await socket.close()
+        # asyncio raises on closing a second time if the server hung up in mid-upload.
+        if socket.close_code is None:
+            await socket.close()
         await reading
 
 

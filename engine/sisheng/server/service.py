@@ -16,6 +16,7 @@ from sisheng.engine import Engine
 from sisheng.protocol import STREAM_PATH
 from sisheng.server.access import Access
 from sisheng.server.conversation import Conversation, Shared
+from sisheng.server.footprint import load_kernels_lightly
 from sisheng.server.listener import tls_context
 from sisheng.server.metrics import Metrics
 from sisheng.server.refusals import HttpError, internal_error
@@ -38,6 +39,7 @@ def serve(
     settings: Settings, listener: socket.socket, metrics: Metrics, on_ready: Callable[[], None]
 ) -> None:
     """Serve until SIGTERM, which lets attempts finish, or SIGINT, which finishes them now."""
+    load_kernels_lightly()
     engine = Engine(settings.models)
     mandarin.warm_up()
 

@@ -36,10 +36,13 @@ class _Framing(ServerProtocol):
     oversized = False
 
     def fail(self, code: CloseCode | int, reason: str = "") -> None:
-        if code == CloseCode.MESSAGE_TOO_BIG and not self.oversized:
+        if code == CloseCode.MESSAGE_TOO_BIG:
             self.oversized = True
         else:
-            super().fail(code, reason)
+            self.close(code, reason)
+
+    def close(self, code: CloseCode | int, reason: str) -> None:
+        super().fail(code, reason)
 
 
 class Wire(asyncio.Protocol):
@@ -129,7 +132,7 @@ class Wire(asyncio.Protocol):
     def close(self, code: CloseCode, reason: str) -> None:
         """Close after all that was sent, without parsing the input that is still to come."""
         if self.open:
-            self._framing.fail(code, reason)
+            self._framing.close(code, reason)
             self.flush()
 
     def abort(self) -> None:
