@@ -8,8 +8,7 @@ import soundfile
 import soxr
 
 from sisheng.arrays import Array
-
-RATE_HZ = 16000
+from sisheng.audio.clock import RATE_HZ
 
 
 class Clip(msgspec.Struct, kw_only=True, omit_defaults=True):

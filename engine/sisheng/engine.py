@@ -1,0 +1,107 @@
+"""The entry point: models loaded once, and sessions made from them."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sisheng.audio.clock import RATE_HZ
+from sisheng.audio.samples import as_float32, checked_rate
+from sisheng.errors import InputError
+from sisheng.events import Event, PromptSyllable, Region, Syllable, Voice
+from sisheng.intonation.phrasing import warm_up
+from sisheng.mandarin import parse_prompt
+from sisheng.models import Models
+from sisheng.paths import data_folder
+from sisheng.pitch.voice import new_range
+from sisheng.session import Session, Settings, step
+from sisheng.syllables.boundaries import Aligner, GivenBoundaries, Span
+
+Prompt = str | Sequence[PromptSyllable] | None
+
+
+class Engine:
+    """Loads the shipped models, or those in the folder `models`. It keeps nothing of any speaker.
+
+    One thread at a time may drive an engine's sessions.
+    """
+
+    def __init__(self, models: str | PathLike[str] | None = None) -> None:
+        self.models = Path(models) if models is not None else data_folder("exported_models")
+        self._models = Models(self.models)
+        self._warm_up()
+
+    def session(
+        self,
+        sample_rate: int = RATE_HZ,
+        prompt: Prompt = None,
+        voice: Voice | Mapping[str, Any] | None = None,
+        *,
+        auto_end: bool = False,
+        strictness: float = 0.5,
+        region: Region = "mainland",
+        attempt: int = 1,
+        spans: Sequence[tuple[float, float]] | None = None,
+    ) -> Session:
+        """Begin an attempt.
+
+        `prompt` is hanzi, pinyin or zhuyin; without one, syllables get a tone and no verdict.
+        `voice` comes from the same speaker's last session. `auto_end` finishes the attempt after
+        its last syllable and a silence. `strictness` runs from 0 (lenient) to 1. `spans` are
+        syllables' (start, end) seconds, to use in place of the engine's own boundaries.
+        """
+        if not 0 <= strictness <= 1:
+            raise InputError(f"Strictness must be from 0 to 1, not {strictness}.")
+        syllables = parse_prompt(prompt, region) if isinstance(prompt, str) else list(prompt or ())
+        settings = Settings(
+            sample_rate=checked_rate(sample_rate),
+            prompt=syllables,
+            auto_end=auto_end,
+            strictness=strictness,
+            attempt=attempt,
+        )
+        if spans is not None and syllables and len(spans) != len(syllables):
+            raise InputError(
+                f"There are {len(spans)} marked syllables, but the prompt has {len(syllables)}."
+            )
+        toneless = [syllable.pinyin for syllable in syllables]
+        boundaries = Aligner(toneless) if spans is None else GivenBoundaries(spans)
+        return Session(self._models, settings, new_range(voice), boundaries)
+
+    def step(self, sessions: Sequence[Session]) -> list[list[Event]]:
+        """Work through what the sessions have queued, as one batch; each one's events."""
+        return step(sessions)
+
+    def syllables_at(
+        self,
+        samples: ArrayLike,
+        sample_rate: int,
+        spans: Sequence[tuple[float, float]],
+        prompt: Prompt = None,
+        **settings: Any,
+    ) -> list[Event]:
+        """All events of a recording whose syllables lie at the given (start, end) seconds."""
+        session = self.session(sample_rate, prompt, spans=spans, **settings)
+        samples = as_float32(samples)
+        if spans and spans[-1][1] > len(samples) / sample_rate + 0.05:
+            raise InputError(
+                f"The last marked syllable ends at {spans[-1][1]:.2f} s, "
+                f"but the recording is {len(samples) / sample_rate:.2f} s long."
+            )
+        events = session.feed(samples) + session.finish()
+        for event in events:
+            if isinstance(event, Syllable) and event.tone:
+                event.start, event.end = spans[event.index]
+                event.rime_start = min(max(event.rime_start or 0, event.start), event.end)
+        return events
+
+    def _warm_up(self) -> None:
+        """Load every compiled routine now, so that the first attempt is as quick as the tenth."""
+        silence = np.zeros(RATE_HZ // 10, np.float32)
+        self.session(spans=[(0.0, 0.1)]).feed(np.tile(silence, 5))
+        self.session().finish()
+        Aligner([]).settle(Span(0, 0, 1, 3))
+        warm_up()

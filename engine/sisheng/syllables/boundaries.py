@@ -1,0 +1,128 @@
+"""Syllable boundaries as they become known: aligned to a prompt, found freely, or given."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from sisheng.arrays import Array
+from sisheng.audio.clock import SLOT_S
+from sisheng.errors import InputError
+from sisheng.syllables import search
+from sisheng.syllables.encoder import SLOT_LAG
+from sisheng.syllables.units import units_of
+
+PAUSE_SLOTS = 12
+"""A silence this long settles the syllable before it."""
+
+_PLACES_AHEAD = 24
+
+
+class Span(NamedTuple):
+    """A syllable's number, and its start, start of the final and end, in slots."""
+
+    number: int
+    start: int
+    rime: int
+    end: int
+    match: float = 0.0
+    """Mean log probability that its sounds are the prompt's: 0 at best, -6.2 at worst."""
+
+
+class News(NamedTuple):
+    """The ended syllables that are not yet settled, as they stood after `steps` steps."""
+
+    steps: int
+    spans: list[Span]
+    paused: bool
+
+
+class Boundaries(Protocol):
+    @property
+    def quiet_slots(self) -> int:
+        """How long the silence now under way has lasted."""
+
+    def advance(self, units: Array, step: int) -> News | None:
+        """Take the encoder's steps, numbered from `step`, up to the first that brings news."""
+
+    def settle(self, span: Span) -> None:
+        """Never again revise this span or any before it."""
+
+    def close(self, steps: int) -> list[Span]:
+        """The unsettled spans at the stream's end."""
+
+
+class Aligner:
+    """Finds boundaries from the encoder's sounds. It is never told a prompt's tones."""
+
+    def __init__(self, toneless: Sequence[str]) -> None:
+        self._prompt = np.array([units_of(name) for name in toneless], np.int64).reshape(-1, 3)
+        places = min(len(toneless), _PLACES_AHEAD) if toneless else search.HISTORY
+        self._tokens = search.new_tokens(places + 1)
+        self._told = np.array([-1, 0, 0, 0])
+        self._next = 0
+        self._settled_end = 0
+
+    @property
+    def quiet_slots(self) -> int:
+        return int(self._told[3])
+
+    def advance(self, units: Array, step: int) -> News | None:
+        taken, paused, spans = search.search(
+            self._tokens, self._prompt, self._next, units, step, PAUSE_SLOTS, self._told
+        )
+        return News(step + taken, self._unsettled(spans), paused) if len(spans) else None
+
+    def settle(self, span: Span) -> None:
+        search.settle(self._tokens, span.number + 1 - self._next, span.number, span.end)
+        self._next, self._settled_end = span.number + 1, span.end
+
+    def close(self, steps: int) -> list[Span]:
+        return self._unsettled(search.best_path(self._tokens, self._next, 2 * steps - SLOT_LAG))
+
+    def _unsettled(self, rows: Array) -> list[Span]:
+        spans = []
+        for number, start, rime, end, match in reversed(rows.tolist()):
+            if number >= self._next and end > self._settled_end:
+                start = max(start, self._settled_end)
+                spans.append(Span(int(number), int(start), int(max(rime, start)), int(end), match))
+        return spans
+
+
+class GivenBoundaries:
+    """Replays boundaries that the user marked, as (start, end) seconds."""
+
+    quiet_slots = 0
+
+    def __init__(self, spans_s: Sequence[tuple[float, float]]) -> None:
+        self._spans = []
+        free_s = 0.0
+        for number, (start_s, end_s) in enumerate(spans_s):
+            if not free_s - 1e-6 <= start_s < end_s < np.inf:
+                raise InputError(
+                    f"Syllable {number + 1}, from {start_s} to {end_s} s, must have a length "
+                    "and come after the one before."
+                )
+            free_s = end_s
+            start = max(round(start_s / SLOT_S), self._spans[-1].end if number else 0)
+            end = max(round(end_s / SLOT_S), start + 1)
+            # Initials take about a third of a syllable, and seldom over 120 ms.
+            self._spans.append(Span(number, start, start + min((end - start) // 3, 6), end))
+        self._next = self._told = 0
+
+    def advance(self, units: Array, step: int) -> News | None:
+        if self._told == len(self._spans):
+            return None
+        span, later = self._spans[self._told], self._spans[self._told + 1 : self._told + 2]
+        paused = not later or later[0].start - span.end >= PAUSE_SLOTS
+        due = max((span.end + (PAUSE_SLOTS if paused else 3) + 1) // 2, step)
+        if due > step + len(units):
+            return None
+        self._told += 1
+        return News(due, self._spans[self._next : self._told], paused)
+
+    def settle(self, span: Span) -> None:
+        self._next = span.number + 1
+
+    def close(self, steps: int) -> list[Span]:
+        return [span for span in self._spans[self._next :] if span.end < 2 * steps]

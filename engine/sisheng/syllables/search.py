@@ -1,0 +1,265 @@
+"""A Viterbi search, slot by slot, for where syllables begin and end.
+
+A place is a number of syllables said so far. Each place has a silence, the three parts of the
+next syllable, of any stray syllable, and of a repeat of the last one; a syllable can also be
+reached from an earlier place, by skipping. Each state holds one token: its best path's score and
+latest syllables. Only a fixed number of places ahead is searched, so work per slot is constant.
+"""
+
+import numpy as np
+from numba import njit
+
+from sisheng.arrays import Array
+from sisheng.syllables.encoder import SLOT_LAG
+from sisheng.syllables.units import FIRST_CLOSING, FIRST_INITIAL, FIRST_OPENING, SILENCE, UNITS
+
+GAP, NEXT, STRAY, REPEAT = 0, 1, 4, 7
+STATES = 10
+
+# A token is a row: its score, the syllable under way, then finished syllables, newest first.
+INDEX, START, RIME, END, MATCH = range(5)
+SPAN = 5
+SCORE = INDEX
+HISTORY = 6
+TOKEN = SPAN * (1 + HISTORY)
+DEAD = np.float32(-1e30)
+
+# Costs are in nats. An unexpected sound keeps this share of the probability of its kind, so a
+# foreign accent or a hum still fills its place.
+_ANY_SOUND = np.float32(0.1)
+_STRAY_COST = 5.0
+_REPEAT_COST = 6.0
+_SKIP_COST = 12.0
+_FURTHER_SKIP_COST = 1.5
+_GAP_COST = 1.0
+_FREE_SYLLABLE_COST = 1.5
+_BEAM = 45.0
+_ENDED_MARGIN = 1.5
+_MOVED_SLOTS = 4
+
+
+def new_tokens(places: int) -> Array:
+    tokens = np.full((places, STATES, TOKEN), -1, np.float32)
+    tokens[..., SCORE] = DEAD
+    tokens[0, GAP, SCORE] = 0
+    return tokens
+
+
+@njit(cache=True, inline="always")
+def _copy(source: Array, to: Array) -> None:
+    for n in range(TOKEN):
+        to[n] = source[n]
+
+
+@njit(cache=True)
+def _leave(tokens: Array, place: int, index: int, slot: int, out: Array) -> None:
+    """Put in `out` the best token that stands between syllables at `place`."""
+    best = GAP
+    for state in (STRAY + 2, REPEAT + 2):
+        if tokens[place, state, SCORE] > tokens[place, best, SCORE]:
+            best = state
+    if place and tokens[place - 1, NEXT + 2, SCORE] > tokens[place, best, SCORE]:
+        ended = tokens[place - 1, NEXT + 2]
+        for n in range(TOKEN - SPAN):
+            out[SPAN + n] = ended[n]
+        out[SCORE], out[SPAN + INDEX], out[SPAN + END] = ended[SCORE], index - 1, slot
+        out[SPAN + MATCH] /= slot - ended[START]
+    elif tokens[place, best, SCORE] > DEAD:
+        _copy(tokens[place, best], out)
+    else:
+        out[SCORE] = DEAD
+
+
+@njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+def _step_syllable(
+    states: Array, entry: Array, cost: float, units: Array, heard: Array, slot: int, least: float
+) -> float:
+    """Move one slot through a syllable's three states. Returns their best score."""
+    best = DEAD
+    for part in range(2, -1, -1):
+        token = states[part]
+        score = states[part - 1, SCORE] if part else entry[SCORE] - cost
+        if max(score, token[SCORE]) < least:
+            token[SCORE] = DEAD
+            continue
+        if score > token[SCORE]:
+            _copy(states[part - 1] if part else entry, token)
+            token[SCORE] = score
+            if part == 0:
+                token[START], token[MATCH] = slot, 0
+            elif part == 1:
+                token[RIME] = slot
+        token[SCORE] += heard[0, units[part]]
+        token[MATCH] += heard[1, units[part]]
+        best = max(best, token[SCORE])
+    return best
+
+
+@njit(cache=True, fastmath=True, error_model="numpy")
+def _weigh(probabilities: Array, expected: Array, heard: Array) -> None:
+    """Fill `heard` with each needed unit's score, and its log share among units of its kind.
+
+    Columns from UNITS on are each kind as a whole, then each kind as a stray sound.
+    """
+    edges = FIRST_INITIAL, FIRST_OPENING, FIRST_CLOSING, UNITS
+    heard[0, SILENCE] = np.log(probabilities[SILENCE] + np.float32(1e-6))
+    for part in range(3):
+        kind = np.float32(1e-6)
+        for unit in range(edges[part], edges[part + 1]):
+            kind += probabilities[unit]
+        log_kind = np.log(kind)
+        heard[0, UNITS + part] = log_kind
+        heard[0, UNITS + 3 + part] = log_kind + np.log(_ANY_SOUND)
+        for unit in expected[:, part]:
+            if unit < UNITS:
+                share = probabilities[unit] / kind
+                heard[0, unit] = log_kind + np.log(share + _ANY_SOUND)
+                heard[1, unit] = np.log(share + np.float32(0.002))
+
+
+@njit(cache=True, fastmath=True, error_model="numpy")
+def _step_slot(
+    tokens: Array, prompt: Array, first: int, probabilities: Array, slot: int, scratch: tuple
+) -> None:
+    exits, heard, anything = scratch
+    free = len(prompt) == 0
+    places = len(tokens) if free else min(len(tokens), len(prompt) - first + 1)
+    _weigh(probabilities, prompt[max(first - 1, 0) : first + places], heard)
+    for place in range(places):
+        _leave(tokens, place, first + place, slot, exits[place])
+    best, skipped_from, skip_cost = DEAD, 0, np.inf
+    for place in range(places):
+        index, here, states = first + place, exits[place], tokens[place]
+        gap = states[GAP]
+        if here[SCORE] - _GAP_COST > gap[SCORE]:
+            _copy(here, gap)
+            gap[SCORE] -= _GAP_COST
+        gap[SCORE] = gap[SCORE] + heard[0, SILENCE] if gap[SCORE] > -_BEAM else DEAD
+        best = max(best, gap[SCORE])
+        skipping = exits[skipped_from, SCORE] - skip_cost
+        for state in (NEXT, STRAY, REPEAT):
+            entry, units, cost = here, anything[1], _STRAY_COST
+            if state == NEXT and place + 1 < places:
+                units, cost = (anything[0], _FREE_SYLLABLE_COST) if free else (prompt[index], 0.0)
+                if not free and skipping > here[SCORE]:
+                    entry, cost = exits[skipped_from], skip_cost
+            elif state == REPEAT and index and not free:
+                units, cost = prompt[index - 1], _REPEAT_COST
+            elif state != STRAY or free:
+                continue
+            parts = states[state : state + 3]
+            best = max(best, _step_syllable(parts, entry, cost, units, heard, slot, -_BEAM))
+        skip_cost += _FURTHER_SKIP_COST
+        if here[SCORE] - _SKIP_COST > skipping - _FURTHER_SKIP_COST:
+            skipped_from, skip_cost = place, _SKIP_COST
+    for place in range(places):
+        for state in range(STATES):
+            if tokens[place, state, SCORE] > DEAD:
+                tokens[place, state, SCORE] -= best
+
+
+@njit(cache=True)
+def _leader(tokens: Array) -> tuple[int, int]:
+    best = 0, 0
+    for place in range(len(tokens)):
+        for state in range(STATES):
+            if tokens[place, state, SCORE] > tokens[best[0], best[1], SCORE]:
+                best = place, state
+    return best
+
+
+@njit(cache=True)
+def _surely_ended(tokens: Array, span: Array) -> bool:
+    """Whether every path on which this syllable is still going on has fallen behind."""
+    middle = (span[START] + span[END]) / 2
+    for place in range(len(tokens)):
+        for state in range(STATES):
+            token = tokens[place, state]
+            if token[SCORE] > -_ENDED_MARGIN and token[SPAN + END] <= middle:
+                return False
+    return True
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def search(
+    tokens: Array, prompt: Array, first: int, units: Array, step: int, pause: int, told: Array
+) -> tuple[int, bool, Array]:
+    """Take steps of encoder `units`, numbered from `step`, until there is news or none are left.
+
+    `tokens[0]` is the place of syllable `first`, and `prompt` is (syllables, 3) units, or empty
+    for free speech. News is a newly ended syllable, or `pause` slots of quiet after it; `told`
+    remembers the last, and counts the slots of silence. Returns the steps taken, whether there is such a pause, and on news the
+    finished spans, newest first.
+    """
+    exits = np.empty((len(tokens), TOKEN), np.float32)
+    anything = np.arange(UNITS, UNITS + 6).reshape(2, 3)
+    scratch = exits, np.zeros((2, UNITS + 6), np.float32), anything
+    ahead = np.empty_like(tokens)
+    spans = np.empty((HISTORY, SPAN), np.float32)
+    for taken in range(len(units)):
+        slot = 2 * (step + taken) - SLOT_LAG
+        for n in range(4):
+            if n == 2:  # the first look moves a copy, since the next step scores it again
+                source, copy = tokens.reshape(-1), ahead.reshape(-1)
+                for k in range(len(source)):
+                    copy[k] = source[k]
+            if slot + n >= 0:
+                moved = tokens if n < 2 else ahead
+                _step_slot(moved, prompt, first, units[taken, n], slot + n, scratch)
+        place, state = _leader(ahead)
+        _copy_history(ahead[place, state], spans)
+        newest = spans[0]
+        told[3] = told[3] + 2 if state == GAP else 0
+        if newest[INDEX] < first or not _surely_ended(ahead, newest):
+            continue
+        quiet = slot + 4 - int(newest[END])
+        paused = quiet >= pause and not NEXT <= state < STRAY
+        same = newest[INDEX] == told[0] and abs(newest[END] - told[1]) < _MOVED_SLOTS
+        if not same or paused > told[2]:
+            told[0], told[1], told[2] = newest[INDEX], newest[END], paused
+            return taken + 1, paused, spans
+    return len(units), False, spans[:0]
+
+
+@njit(cache=True)
+def _copy_history(token: Array, spans: Array) -> None:
+    for n in range(HISTORY):
+        for field in range(SPAN):
+            spans[n, field] = token[SPAN * (n + 1) + field]
+
+
+@njit(cache=True)
+def settle(tokens: Array, places: int, index: int, end: int) -> None:
+    """Move the search on by `places`, keeping the paths that agree with syllable `index`."""
+    alive = False
+    for place in range(len(tokens)):
+        for state in range(STATES):
+            token, agrees = tokens[place, state], False
+            if place + places < len(tokens) and tokens[place + places, state, SCORE] > DEAD:
+                _copy(tokens[place + places, state], token)
+                for at in range(SPAN, TOKEN, SPAN):
+                    agrees |= token[at + INDEX] == index and abs(token[at + END] - end) <= 6
+            if not agrees:
+                token[SCORE] = DEAD
+            alive |= agrees
+    if not alive:
+        tokens[0, GAP] = -1
+        tokens[0, GAP, SCORE] = 0
+    place, state = _leader(tokens)
+    lead = tokens[place, state, SCORE]
+    for place in range(len(tokens)):
+        for state in range(STATES):
+            if tokens[place, state, SCORE] > DEAD:
+                tokens[place, state, SCORE] -= lead
+
+
+@njit(cache=True)
+def best_path(tokens: Array, first: int, slot: int) -> Array:
+    """The spans of the best settled path, with the syllable under way closed at `slot`."""
+    place, state = _leader(tokens)
+    token = tokens[place, state].copy()
+    if state == NEXT + 2:
+        _leave(tokens, place + 1, first + place + 1, slot, token)
+    spans = np.empty((HISTORY, SPAN), np.float32)
+    _copy_history(token, spans)
+    return spans

@@ -1,0 +1,145 @@
+"""The main figures: accuracy, false alarms, catch rate, free tone error, delay and calibration."""
+
+import numpy as np
+from numpy.random import Generator
+from scipy.optimize import minimize_scalar
+
+from sisheng.arrays import Array
+from tools.evaluation.tally import Tally, show_table
+from tools.evaluation.trial import CHUNK_S, Listener, Trial, prompt_of, true_prompt
+from tools.manifest import Clip
+
+HIGH_VOICE_HZ = 185
+
+
+def group(clip: Clip) -> str:
+    return "Sentences" if clip.kind == "sentence" else "Words and syllables"
+
+
+def sure_tones(clip: Clip) -> list[tuple[int, int]]:
+    return [(n, tone) for n, tone in enumerate(clip.tones) if clip.sure[n]]
+
+
+def _changed_tones(clip: Clip, rng: Generator) -> list[int]:
+    return [
+        int(rng.choice([other for other in (1, 2, 3, 4) if other != tone]))
+        if rng.random() < 1 / 3
+        else tone
+        for tone in clip.tones
+    ]
+
+
+def _counts_for_catching(clip: Clip, changed: list[int], n: int) -> bool:
+    """Sandhi could excuse a change to yi or bu, or one that makes or breaks a 3-3 pair."""
+    if changed[n] == clip.tones[n] or clip.bases[n] in ("yi", "bu"):
+        return False
+    beside = [m for m in (n - 1, n + 1) if 0 <= m < len(changed)]
+    third_beside = any(3 in (changed[m], clip.tones[m]) for m in beside)
+    return not (third_beside and 3 in (changed[n], clip.tones[n]))
+
+
+def _edit_distance(heard: list[int | None], clip: Clip) -> int:
+    costs = list(range(len(heard) + 1))
+    for tone, sure in zip(clip.tones, clip.sure, strict=True):
+        above, costs = costs, [costs[0] + 1]
+        for n, other in enumerate(heard):
+            costs.append(min(above[n + 1] + 1, costs[n] + 1, above[n] + (sure and other != tone)))
+    return costs[-1]
+
+
+def _show_calibration(answers: dict[str, list[tuple[list[float], int]]]) -> None:
+    rows = []
+    for name, pairs in answers.items():
+        probabilities, tones = np.array([p for p, _ in pairs]), np.array([t - 1 for _, t in pairs])
+        confidence, right = probabilities.max(axis=1), probabilities.argmax(axis=1) == tones
+        bins = np.minimum(confidence * 15, 14).astype(int)
+        error = np.abs(np.bincount(bins, confidence - right)).sum() / len(bins)
+
+        def surprise(temperature: float, p: Array = probabilities, t: Array = tones) -> float:
+            cooled = (p + 1e-5) ** (1 / temperature)
+            return float(-np.log(cooled[np.arange(len(t)), t] / cooled.sum(axis=1)).mean())
+
+        best = minimize_scalar(surprise, bounds=(0.3, 4)).x
+        rows.append([name, f"{error:.3f}", f"{best:.2f}"])
+    show_table(["Calibration", "Expected error, 15 bins", "Best further temperature"], rows)
+
+
+def _show_delays(clips: list[Clip], trials: list[Trial]) -> None:
+    rows = []
+    for name in ["All", *dict.fromkeys(map(group, clips))]:
+        delays_ms = [
+            1000 * trial.first_at_s[n] - clip.end_ms[n]
+            for clip, trial in zip(clips, trials, strict=True)
+            for n, _ in sure_tones(clip)
+            if name in ("All", group(clip))
+        ]
+        rows.append([name, *(f"{ms:.0f} ms" for ms in np.percentile(delays_ms, [50, 95]))])
+    show_table(["Verdict delay", "Median", "95th percentile"], rows)
+    print(
+        f"Pitch trails the audio by at most {1000 * max(t.pitch_lag_s for t in trials):.0f} ms.\n"
+    )
+
+
+def evaluate(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
+    rng = np.random.default_rng(0)
+    figures, recall, voices, trials = Tally(), Tally(), Tally(), []
+    answers: dict[str, list[tuple[list[float], int]]] = {}
+    for clip, samples in zip(clips, audio, strict=True):
+        changed, columns = _changed_tones(clip, rng), [group(clip)]
+        trial = listener.stream(samples, prompt_of(clip.bases, changed), chunk_s=CHUNK_S)
+        trials.append(trial)
+        honest = listener.stream(samples, true_prompt(clip)).final
+        height = "High voices" if clip.f0 > HIGH_VOICE_HZ else "Low voices"
+        for n, tone in sure_tones(clip):
+            first, final = trial.first[n], trial.final[n]
+            figures.add("Tone accuracy, final", columns, final.tone == tone)
+            figures.add("Tone accuracy, first verdict", columns, first.tone == tone)
+            figures.add("False alarms", columns, honest[n].verdict in ("wrong", "missed"))
+            figures.add("`unsure` on right tones", columns, honest[n].verdict == "unsure")
+            if _counts_for_catching(clip, changed, n):
+                figures.add("Catch rate", columns, final.verdict == "wrong")
+            recall.add(f"Tone {tone}", [f"{columns[0]}, final"], final.tone == tone)
+            recall.add(f"Tone {tone}", [f"{columns[0]}, first"], first.tone == tone)
+            voices.add(f"{clip.source}, {clip.kind}s", ["All", height], final.tone == tone)
+            if final.tone:
+                answers.setdefault(columns[0], []).append((final.probabilities, tone))
+        errors = _edit_distance([one.tone for one in listener.stream(samples, None).final], clip)
+        for _ in clip.tones:
+            figures.add("Free tone error", columns, errors / len(clip.tones))
+    figures.show("Figure")
+    recall.cells = dict(sorted(recall.cells.items()))
+    recall.show("Recall")
+    voices.show("Final accuracy", intervals=True)
+    _show_calibration(answers)
+    _show_delays(clips, trials)
+
+
+def evaluate_strictness(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
+    tally = Tally()
+    for strictness in (0.0, 0.25, 0.5, 0.75, 1.0):
+        rng, row = np.random.default_rng(0), str(strictness)
+        for clip, samples in zip(clips, audio, strict=True):
+            changed = _changed_tones(clip, rng)
+            trial = Listener(listener.engine, strictness).stream(
+                samples, prompt_of(clip.bases, changed)
+            )
+            for n, tone in sure_tones(clip):
+                verdict = trial.final[n].verdict
+                if changed[n] == tone:
+                    tally.add(row, ["False alarms"], verdict in ("wrong", "missed"))
+                    tally.add(row, ["`unsure` on right tones"], verdict == "unsure")
+                elif _counts_for_catching(clip, changed, n):
+                    tally.add(row, ["Catch rate"], verdict == "wrong")
+    tally.show("Strictness")
+
+
+def evaluate_learners(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
+    """Verdicts against the `correct` marks that the corpus's raters gave."""
+    tally = Tally()
+    for clip, samples in zip(clips, audio, strict=True):
+        final = listener.stream(samples, " ".join(clip.pinyin)).final
+        for one, correct in zip(final, clip.correct or [], strict=True):
+            row = "Marked right (false alarms)" if correct else "Marked wrong (caught)"
+            tally.add(row, ["`wrong`"], one.verdict == "wrong")
+            tally.add(row, ["`unsure` or `missed`"], one.verdict in ("unsure", "missed"))
+    tally.show("Learner clips", intervals=True)

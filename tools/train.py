@@ -1,0 +1,94 @@
+"""Train the models from manifests, and export them. Run it again to go on after a stop.
+
+python -m tools.train train.jsonl --run runs/mine --noise noise/wind.opus
+"""
+
+import argparse
+import dataclasses
+import shutil
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from sisheng.models import ENCODER_FILE, PITCH_FILE, TONES_FILE
+from sisheng.paths import data_folder
+from sisheng.pitch.network import load_weights
+from tools.training.augment import Augmenter, held_out_takes
+from tools.training.examples import LONGEST_S, held_out_examples, write_examples
+from tools.training.export import export_encoder, export_tones
+from tools.training.listener import Pool, Recipe, train_listener
+from tools.training.networks import Listener
+from tools.training.pitch import train_pitch
+from tools.training.prepare import load_prepared, prepare
+
+STAGES = "prepare", "pitch", "examples", "listener", "export"
+
+
+def _arguments(argv: list[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+    )
+    add = parser.add_argument
+    add("manifests", nargs="+", type=Path)
+    add("--run", type=Path, required=True, help="folder for examples, checkpoints and models/")
+    add("--noise", nargs="*", type=Path, default=[], help="background recordings to mix in")
+    add("--stages", nargs="+", choices=STAGES, default=STAGES, help="the stages to run")
+    add("--pitch-steps", type=int, default=0, help="0 keeps the shipped pitch network")
+    add("--pitch-examples", type=int, default=12000, help="takes to train pitch on")
+    add("--examples", type=int, default=100_000, help="takes to make, at 37 kB each")
+    add("--pool", type=int, default=100_000, help="takes to hold in memory at once")
+    add("--retoned", type=float, default=0.4, help="share of takes that get other tones")
+    add("--temperature", type=float, default=1.0, help="calibration, from tools.evaluate")
+    add("--without-qta", action="store_true", help="export the BLSTM that sees no qTA features")
+    for field in dataclasses.fields(Recipe):
+        add(
+            f"--{field.name.replace('_', '-')}",
+            type=field.type,
+            default=field.default,
+            help="of the encoder and BLSTM",
+        )
+    return parser.parse_args(argv)
+
+
+def main(argv: list[str] | None = None) -> None:
+    args = _arguments(argv)
+    run, models = args.run, args.run / "models"
+    models.mkdir(parents=True, exist_ok=True)
+    recipe = Recipe(
+        **{field.name: getattr(args, field.name) for field in dataclasses.fields(Recipe)}
+    )
+    prepared = cache(lambda: load_prepared(run))
+    augmenter = cache(lambda: Augmenter(prepared(), LONGEST_S, args.retoned))
+
+    if "prepare" in args.stages and not (run / "prepared.pickle").exists():
+        prepare(args.manifests, args.noise, run)
+    if "pitch" in args.stages and not (models / PITCH_FILE).exists():
+        if args.pitch_steps:
+            weights = train_pitch(
+                augmenter(), run, args.pitch_examples, args.pitch_steps, recipe.batch
+            )
+            np.savez(models / PITCH_FILE, **weights._asdict())
+        else:
+            shutil.copyfile(data_folder("exported_models") / PITCH_FILE, models / PITCH_FILE)
+    if "examples" in args.stages:
+        pitch = load_weights(models / PITCH_FILE)
+        np.save(run / "held_out.npy", held_out_examples(held_out_takes(prepared()), pitch))
+        write_examples(augmenter(), pitch, run / "examples", args.examples)
+    if "listener" in args.stages:
+        pool = Pool(run / "examples", min(args.pool, args.examples))
+        model = train_listener(pool, np.load(run / "held_out.npy"), run / "checkpoint.pt", recipe)
+        torch.save(model.state_dict(), run / "listener.pt")
+    if "export" in args.stages:
+        state = torch.load(run / "listener.pt", map_location="cpu")
+        model = Listener(len(state["encoder.front.bias"]))
+        model.load_state_dict(state)
+        export_encoder(model.encoder, models / ENCODER_FILE)
+        tones = model.tones_without_qta if args.without_qta else model.tones
+        export_tones(tones, models / TONES_FILE, args.temperature)
+        print(f"Use the models with: sisheng serve --models {models}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Training and export of the pitch network, the encoder and the tone BLSTM."""

@@ -1,0 +1,121 @@
+"""Trained networks to the files that the engine loads."""
+
+from __future__ import annotations
+
+import copy
+import tempfile
+import warnings
+from pathlib import Path
+
+import torch
+from onnxruntime.quantization import quantize_dynamic
+from torch import Tensor, nn
+from torch.nn.functional import pad
+
+from sisheng.syllables.encoder import SLOTS_HEARD
+from sisheng.syllables.inputs import INPUTS
+from sisheng.syllables.units import UNITS
+from sisheng.tones.features import WINDOW
+from tools.training.networks import LAYERS, Encoder, ToneNetwork
+
+_EXTRA = 4  # two pinned units, and two idle ones that keep the width a multiple of four
+_PINS = torch.tensor([20.0, -20.0, 0.0, 0.0])
+
+
+def _pinned(encoder: Encoder) -> Encoder:
+    """The same function, with units in every layer that always give 1 and -1.
+
+    onnxruntime scales 8-bit activations by the extremes of a whole batch. Pinning the extremes
+    makes each stream's result independent of chunk sizes and of other streams.
+    """
+    width = encoder.front.out_features
+    old = encoder.state_dict()
+    new = {
+        "front.weight": pad(old["front.weight"], (0, 0, 0, _EXTRA)),
+        "front.bias": torch.cat([old["front.bias"], _PINS]),
+        "units.weight": pad(old["units.weight"], (0, _EXTRA)),
+        "summary.weight": pad(old["summary.weight"], (0, _EXTRA)),
+    }
+    for name, value in old.items():
+        if name.startswith("layers") and "weight" in name:
+            value = torch.cat([pad(value[:, :width], (0, _EXTRA)), value[:, width:]], dim=1)
+            new[name] = pad(value.unflatten(0, (4, width)), (0, 0, 0, _EXTRA)).flatten(0, 1)
+        elif name.startswith("layers"):
+            # Input gate shut, forget and output gates open: the cell keeps what it was given.
+            gates = torch.tensor([-20.0, 20.0, 0.0, 20.0])[:, None].expand(4, _EXTRA)
+            new[name] = torch.cat([value.view(4, width), gates], dim=1).flatten()
+    wider = Encoder(width + _EXTRA, encoder.pitch.out_features)
+    wider.load_state_dict(old | new)
+    return wider.eval()
+
+
+class _StreamingEncoder(nn.Module):
+    """Gives probabilities, and takes a state that starts at zero."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__()
+        self.encoder = _pinned(encoder)
+        self.pins = torch.zeros(2 * LAYERS, 1, self.encoder.front.out_features)
+        self.pins[0::2, 0, -_EXTRA:] = _PINS.sign()
+        self.pins[1::2, 0, -_EXTRA:] = _PINS
+        self.free = torch.ones_like(self.pins)
+        self.free[..., -_EXTRA:] = 0
+
+    def forward(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        units, summary, state = self.encoder(inputs, state + self.pins)
+        # A leading 0 keeps that dimension in ONNX, where a computed shape costs four more nodes.
+        return _Slots.apply(units).softmax(-1), summary, state * self.free
+
+
+class _Slots(torch.autograd.Function):
+    @staticmethod
+    def forward(_: object, units: Tensor) -> Tensor:
+        return units.unflatten(-1, (SLOTS_HEARD, UNITS))
+
+    @staticmethod
+    def symbolic(graph: torch.Graph, units: torch.Value) -> torch.Value:
+        shape = graph.op("Constant", value_t=torch.tensor([0, 0, -1, UNITS]))  # type: ignore[attr-defined]
+        return graph.op("Reshape", units, shape)  # type: ignore[attr-defined]
+
+
+class _Probabilities(nn.Module):
+    def __init__(self, tones: ToneNetwork, temperature: float) -> None:
+        super().__init__()
+        self.tones = tones
+        self.temperature = temperature
+
+    def forward(self, window: Tensor) -> Tensor:
+        return (self.tones(window) / self.temperature).softmax(-1)
+
+
+def _export(model: nn.Module, inputs: dict[str, Tensor], outputs: list[str], path: Path) -> None:
+    axes = {name: {0: "time", 1: "batch"} for name in [*inputs, *outputs]}
+    axes |= {name: {1: "batch"} for name in axes if "state" in name}
+    with warnings.catch_warnings(action="ignore"):
+        # The newer exporter has been reported to freeze a bidirectional LSTM's length.
+        torch.onnx.export(
+            model.eval(),
+            tuple(inputs.values()),
+            path,
+            dynamo=False,
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_axes=axes,
+            opset_version=17,
+        )
+
+
+def export_encoder(encoder: Encoder, path: Path, quantise: bool = True) -> None:
+    model = _StreamingEncoder(copy.deepcopy(encoder).cpu())
+    inputs = {"inputs": torch.zeros(2, 1, INPUTS), "state": torch.zeros_like(model.pins)}
+    with tempfile.TemporaryDirectory() as folder:
+        exact = Path(folder) / "encoder.onnx" if quantise else path
+        _export(model, inputs, ["units", "summary", "next_state"], exact)
+        if quantise:
+            # Seven-bit weights cannot overflow the sums of processors without VNNI.
+            quantize_dynamic(exact, path, per_channel=True, reduce_range=True)
+
+
+def export_tones(tones: ToneNetwork, path: Path, temperature: float = 1.0) -> None:
+    model = _Probabilities(copy.deepcopy(tones).cpu(), temperature)
+    _export(model, {"window": torch.zeros(WINDOW, 1, tones.front.in_features)}, ["tones"], path)

@@ -1,0 +1,123 @@
+"""New tones for old words, so that the models cannot tell a tone from the word that bears it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from sisheng.arrays import Array
+from sisheng.audio.clock import FRAME_S
+from tools.training.prepare import Speech
+from tools.training.reshape import contour_st
+
+
+@dataclass
+class Plan:
+    """What to resynthesise: pitch and roughness by frame, lengths and tone by syllable."""
+
+    pitch_st: Array
+    rough: Array
+    lengths: Array
+    tones: Array
+
+
+def unchanged(speech: Speech) -> Plan:
+    pitch_st = contour_st(speech)
+    return Plan(pitch_st, np.zeros(len(pitch_st)), np.diff(speech.spans), speech.tones.copy())
+
+
+def _carries_pitch(speech: Speech) -> Array:
+    """Which finals have pulses enough to take a new contour."""
+    frames = np.rint(speech.spans[:, 1:] / FRAME_S).astype(int)
+    voiced = np.concatenate([[0], np.cumsum(speech.f0_hz > 0)])
+    counts = np.diff(voiced[np.minimum(frames, len(voiced) - 1)])[:, 0]
+    return (counts >= 0.55 * np.diff(frames)[:, 0]) & (counts >= 4)
+
+
+def _voiced_spans(speech: Speech) -> Array:
+    """Spans that end with the voice: before a pause the labelled end comes late."""
+    spans = speech.spans.copy()
+    for span in spans:
+        first, last = np.rint(span[1:] / FRAME_S).astype(int)
+        voiced = np.flatnonzero(speech.f0_hz[first:last] > 0)
+        if len(voiced) > 3:
+            span[2] = min(span[2], (first + voiced[-1] + 1) * FRAME_S)
+    return spans
+
+
+def transplanted(speech: Speech, donor: Speech, rng: Generator) -> Plan:
+    """The melody, rhythm and tones of as many syllables of another speaker's recording."""
+    count = len(speech.spans)
+    first = int(
+        rng.choice([0, len(donor.spans) - count, rng.integers(len(donor.spans) - count + 1)])
+    )
+    taken = slice(first, first + count)
+    plan = unchanged(speech)
+    times = np.interp(
+        np.arange(len(plan.pitch_st)) * FRAME_S,
+        _voiced_spans(speech).ravel(),
+        _voiced_spans(donor)[taken].ravel(),
+    )
+    melody = np.interp(times / FRAME_S, np.arange(len(donor.f0_hz)), contour_st(donor))
+    plan.pitch_st = melody - donor.median_st + speech.median_st
+    ratios = np.diff(donor.spans[taken]).sum(axis=1) / np.maximum(plan.lengths.sum(axis=1), 0.02)
+    plan.lengths *= np.clip(ratios, 0.6, 1.7)[:, None]
+    plan.tones = donor.tones[taken] * (_carries_pitch(speech) & _carries_pitch(donor)[taken])
+    return plan
+
+
+def _taught_shape(tone: int, rng: Generator) -> tuple[list[float], list[float]]:
+    """Times (0 to 1) and semitones from the voice's middle, as learners and teachers say a tone."""
+    u = rng.uniform
+    if tone == 1:
+        high = u(2, 6)
+        return [0, 0.3, 1], [high + u(-1, 0.4), high, high + u(-0.6, 0.6)]
+    if tone == 2:
+        start = u(-4, 0)
+        return [0, u(0.15, 0.55), 1], [start, start + u(-0.8, 1.3), u(max(start + 4, 2), 7.5)]
+    if tone == 4:
+        top = u(3, 8)
+        return [0, u(0.15, 0.5), 1], [top, top - u(-0.5, 4), min(top - 6, u(-8, 0))]
+    low = u(-8.5, -4)
+    shape = rng.random()
+    if shape < 0.3:  # the full dip
+        return [0, u(0.3, 0.45), u(0.5, 0.65), 1], [low + u(2, 4.5), low, low, low + u(2, 7)]
+    if shape < 0.55:  # low and level
+        return [0, 0.4, 1], [low + u(0, 1.2), low, low + u(-0.5, 0.5)]
+    return [0, u(0.35, 0.8), 1], [min(low + u(2, 5), -1), low, low + u(-1, 0.5)]
+
+
+def taught(speech: Speech, share: float, middle_st: float, rng: Generator) -> Plan:
+    """About `share` of the syllables, and at least one, said in a random tone's taught shape."""
+    plan = unchanged(speech)
+    able = np.flatnonzero(_carries_pitch(speech))
+    if not len(able):
+        return plan
+    chosen = set(able[rng.random(len(able)) < share]) | {rng.choice(able)}
+    spans, scale = _voiced_spans(speech), rng.uniform(0.65, 1.15)
+    for n in sorted(chosen):
+        plan.tones[n] = rng.integers(1, 5)
+        places, heights = _taught_shape(plan.tones[n], rng)
+        start, rime, end = np.rint(spans[n] / FRAME_S).astype(int)
+        frames = np.arange(start, min(round(speech.spans[n, 2] / FRAME_S) + 1, len(plan.pitch_st)))
+        place = (frames - rime) / max(end - rime, 1)
+        shape = np.interp(place, places, heights) * scale + middle_st
+        shape += np.interp(place, np.linspace(0, 1, 5), rng.normal(0, 0.2, 5))
+        # The voice glides in from the syllable before, or jumps, as after a voiceless initial.
+        glide = np.exp(-(frames - start) / rng.uniform(0.3, 3))
+        plan.pitch_st[frames] = shape + glide * (plan.pitch_st[max(start - 1, 0)] - shape[0]) * (
+            n > 0
+        )
+        plan.lengths[n, 1] = max(plan.lengths[n, 1], 0.11) * rng.uniform(1, 1.25)
+    return plan
+
+
+def add_creak(plan: Plan, speech: Speech, rng: Generator) -> None:
+    """Roughen the lowest part of some third tones and of the ends of fourth tones."""
+    for tone, (_, rime, end) in zip(plan.tones, speech.spans / FRAME_S, strict=True):
+        if tone in (3, 4) and rng.random() < 0.6:
+            frames = np.arange(int(rime), min(int(end), len(plan.rough)))
+            if len(frames) > 5:
+                pitch_st = plan.pitch_st[frames]
+                low = pitch_st < min(pitch_st.min() + rng.uniform(0.5, 2), speech.median_st - 2)
+                plan.rough[frames[low]] = rng.uniform(0.3, 1)
