@@ -70,7 +70,7 @@ def test_a_files_name_cannot_drive_the_terminal(cli, record):
     ("options", "cause"),
     [
         (["--prompt", "hello"], "hello"),
-        (["--prompt", ""], "prompt"),
+        (["--prompt", ""], "nothing to say"),
         (["--corrected", "out.wav"], "needs --prompt"),
         (["--prompt", PROMPT, "--corrected", "a.wav", "--force"], "is an input"),
         (["--prompt", PROMPT, "--corrected", "out.mp3"], "must end in .wav"),

@@ -104,7 +104,7 @@ def test_unplugging_is_reported_and_gives_no_verdict(device, start):
 
 
 def test_no_microphone_is_one_sentence(start, tmp_path):
-    (tmp_path / "alsa.conf").touch()
+    (tmp_path / "alsa.conf").write_text("pcm.!default { type pulse }")
     nothing = {"ALSA_CONFIG_PATH": f"{tmp_path}/alsa.conf", "PULSE_SERVER": f"unix:{tmp_path}/none"}
     process = start(nothing, "listen", "你好")
     assert process.communicate() == (

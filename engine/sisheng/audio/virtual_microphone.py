@@ -5,6 +5,7 @@ We fill the pipe as a sound card would, so the moment of each sample is known ex
 """
 
 import os
+import select
 import shutil
 import subprocess
 import threading
@@ -57,6 +58,7 @@ class VirtualMicrophone:
             clock = threading.Thread(target=self._deliver, args=[pipe], daemon=True)
             clock.start()
             stack.callback(clock.join)
+            stack.callback(self.unplug)  # which frees the clock if it waits on a full pipe
             stack.callback(self._closing.set)
             self._stack = stack.pop_all()
         return self
@@ -72,19 +74,21 @@ class VirtualMicrophone:
         self._daemon.kill()
 
     def _deliver(self, pipe: int) -> None:
-        now_s = time.perf_counter()
+        now_s, silence = time.perf_counter(), np.zeros(PERIOD_SAMPLES, "<f4")
         with suppress(BrokenPipeError):
             while True:
                 try:
                     samples = self._recordings.get_nowait()
                     self.began_s.append(now_s)
                 except Empty:
-                    samples = np.zeros(PERIOD_SAMPLES, "<f4")
+                    samples = silence
                 for period in samples.reshape(-1, PERIOD_SAMPLES):
                     now_s += PERIOD_SAMPLES / RATE_HZ
                     if self._closing.wait(now_s - time.perf_counter()):
                         return
-                    os.write(pipe, period.tobytes())
+                    # The daemon reads only while someone records. Until then silence is let go.
+                    if samples is not silence or select.select([], [pipe], [], 0)[1]:
+                        os.write(pipe, period.tobytes())
 
 
 def _start_daemon(folder: Path) -> "subprocess.Popen[bytes]":

@@ -11,6 +11,7 @@ from sisheng.feedback.shapes import ends_phrase, scale_of, shape_of
 from sisheng.reports.attempts import Attempt
 
 WIDTH, HEIGHT, MARGIN = 64, 52, 6
+LEAST_FRAMES = 6
 LEAST_RANGE_ST = 12  # so that a level tone looks level
 WIDEST_GLIDE_ST = 3  # a larger change from one frame to the next is drawn as a break
 
@@ -44,11 +45,13 @@ def sketches(attempt: Attempt) -> list[Sketch]:
 
 
 def _heard_st(attempt: Attempt, heard: Syllable) -> Array:
-    """From the first voiced frame of the syllable's final to the last; NaN where unvoiced."""
-    start_s, end_s = heard.rime_start or heard.start or 0.0, heard.end or 0.0
-    pitch_st = 12 * np.log2(attempt.f0_hz[round(start_s / FRAME_S) : round(end_s / FRAME_S)])
-    voiced = np.flatnonzero(~np.isnan(pitch_st))
-    return pitch_st[voiced[0] : voiced[-1] + 1] if len(voiced) > 5 else np.full(20, np.nan)
+    """The voiced stretch of the final, or of the whole syllable if that is all but empty."""
+    for start_s in heard.rime_start, heard.start:
+        f0_hz = attempt.f0_hz[round((start_s or 0) / FRAME_S) : round((heard.end or 0) / FRAME_S)]
+        voiced = np.flatnonzero(~np.isnan(f0_hz))
+        if len(voiced) >= LEAST_FRAMES:
+            return 12 * np.log2(f0_hz[voiced[0] : voiced[-1] + 1])
+    return np.full(20, np.nan)
 
 
 def _expected_st(attempt: Attempt, index: int, frames: int) -> Array:
