@@ -34,7 +34,7 @@ _GENERATION = re.compile("[5-9][05][后後]|[0-9]{2}年[0-9]{1,2}月")
 _YEARS_LONG_BEFORE = re.compile("(?:[了有近约約达達过過]|[长長]达) ?$")
 _YEARS_LONG_AFTER = re.compile("年(?:的?[历歷]史|之久|多)")
 
-_AMOUNT = r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?"
+_AMOUNT = r"(?:[0-9]{1,3}(?:,[0-9]{3}|，0[0-9]{2})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?"
 _CURRENCY = "|".join(map(re.escape, _CURRENCIES))
 _UNIT = "|".join(sorted(_UNITS, key=len, reverse=True))
 _SIGN = f"(?:(?<![0-9a-z%-])-(?=[0-9.]{{1,9}} ?(?:°|度))|(?<![0-9a-z%{HANZI}-])-)"
@@ -118,7 +118,7 @@ def _quantity(match: re.Match[str], before: str, after: str, one: str) -> str:
             return _digits(amount)
         if len(amount) > 2 and _is_code(amount, before, after):
             return _digits(amount).replace("一", one)
-    whole, _, decimals = amount.replace(",", "").partition(".")
+    whole, _, decimals = re.sub("[,，]", "", amount).partition(".")
     if match["currency"] or after.startswith(("元", "块", "塊")):
         decimals = decimals.rstrip("0")
     if len(whole) > _LONGEST_CARDINAL or (whole[0] == "0" and len(whole) > 1):

@@ -40,11 +40,16 @@ def describe(text: str, region: Region = "mainland") -> list[Reading]:
             traditional=unit.traditional or None,
             marked=spelling.marked(unit.base, unit.tone),
             zhuyin=spelling.zhuyin(unit.base, unit.tone),
-            alternatives=hanzi.alternatives(unit) if text[unit.start] == unit.text else [],
+            alternatives=hanzi.alternatives(unit) if _is_typed_hanzi(unit, text) else [],
             span=(unit.start, unit.end),
         )
         for unit, fields in _parse(text, region)
     ]
+
+
+def _is_typed_hanzi(unit: Unit, text: str) -> bool:
+    """A reading in brackets can follow one character, but not pinyin, erhua or a figure."""
+    return bool(unit.simplified) and text[unit.start] == unit.text
 
 
 def warm_up() -> None:

@@ -21,7 +21,7 @@ _PLAIN = {
     ),
     "˙": "˙",
     "…": "…",
-    # A full-width comma is never a thousands separator.
+    # A full-width comma is seldom a thousands separator.
     "，": "，",
 }
 # Variation selectors, the keycap and the blank fillers are letters or marks to Unicode.

@@ -11,8 +11,10 @@ from sisheng.mandarin.unit import NEUTRAL, Gap, Link, Unit
 # A phrase this short is said without a pause.
 _ONE_BREATH = 4
 # Words of one syllable that lean on the next word, so that nobody pauses after them.
-_LEANING = frozenset("我你很也好挺可请想有小老两五九几每哪某把给往比找买打所只早总")
-_LEANING_SPELT = listed("wo ni hen ye ting ke qing liang mei suo")
+_LEANING = frozenset("很也挺可请想有两几每哪某把给往比找买打所只总")
+_LEANING_SPELT = listed("hen ye ting ke qing liang mei suo")
+# These lean too, unless they may finish what came before: 等我 五分钟.
+_LEANING_AT_FIRST = frozenset("我你好小老早五九")
 # The second syllable was tone 3, and still raises the first when it is neutral.
 _WAS_TONE_3 = listed(
     "nali xiaojie laoshu laohu dasao xiangxiang zouzou xiexie xixi zhaozhao dengdeng"
@@ -65,5 +67,12 @@ def _may_stay_low(units: list[Unit], index: int) -> bool:
     stands_alone = index == 0 or units[index - 1].link == Link.PHRASE
     if len(units) <= _ONE_BREATH:
         return not stands_alone and after.link < Link.PHRASE
-    leans = unit.simplified in _LEANING if unit.simplified else unit.base in _LEANING_SPELT
-    return not (stands_alone and leans)
+    return not (stands_alone and _leans(units, index))
+
+
+def _leans(units: list[Unit], index: int) -> bool:
+    unit = units[index]
+    if not unit.simplified:
+        return unit.base in _LEANING_SPELT or (index == 0 and unit.base in ("wo", "ni"))
+    may_close = index > 0 and not units[index - 1].tag.startswith(("c", "t", "u"))
+    return unit.simplified in _LEANING or (unit.simplified in _LEANING_AT_FIRST and not may_close)
