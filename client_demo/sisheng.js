@@ -207,6 +207,7 @@ export class Client extends Emitter {
   close() {
     const error = new SishengError("closed", "The connection was closed.");
     clearTimeout(this.#retry);
+    this.state = "closed";
     this.#drop(error);
     this.#setState("closed", error);
   }

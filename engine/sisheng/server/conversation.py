@@ -22,7 +22,7 @@ from sisheng.server.attempt import Attempt
 from sisheng.server.commands import MAX_TEXT_BYTES, Malformed, decode
 from sisheng.server.metrics import Metrics
 from sisheng.server.refusals import ClosingError, RefusalError, internal_error
-from sisheng.server.requests import Requests
+from sisheng.server.requests import Requests, inline_bytes
 from sisheng.server.scheduler import Credit, Scheduler
 from sisheng.server.settings import Limits
 from sisheng.server.sidecar import Sidecar
@@ -35,6 +35,7 @@ FRAME_COST_S = 0.001
 BYTE_COST_S = 0.25 / 2**20
 COMMAND_COST_S = 0.1
 COMMAND_BYTE_COST_S = 2e-6
+PROMPT_BYTE_COST_S = 0.002
 
 _encode = msgspec.json.Encoder().encode
 
@@ -187,7 +188,10 @@ class Conversation:
     async def _obey(self, text: bytes) -> None:
         if len(text) > MAX_TEXT_BYTES:
             raise _too_big("text message", MAX_TEXT_BYTES)
-        match command := decode(text):
+        command = decode(text)
+        if prompt := getattr(command, "prompt", None):
+            self.credit.seconds -= PROMPT_BYTE_COST_S * (inline_bytes(prompt) or 0)
+        match command:
             case Start() | Malformed(is_start=True):
                 await self._finish()
                 self._number += 1

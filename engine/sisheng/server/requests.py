@@ -13,11 +13,18 @@ from sisheng.server.refusals import RefusalError, internal_error
 from sisheng.server.sidecar import Sidecar
 
 MAX_PENDING = 4
-# A longer prompt would hold up the other streams for more than about two milliseconds.
-INLINE_CHARACTERS = 100
+# A longer prompt would hold up the other streams for more than a few milliseconds. Hanzi take
+# longer to read than pinyin, as they take more bytes.
+INLINE_BYTES = 200
 
 Outcome = TypeVar("Outcome")
 AnyRequest = ReadRequest | MelodyRequest | CorrectRequest
+
+
+def inline_bytes(prompt: str) -> int | None:
+    """The size of a prompt that is read on the event loop; None for one that is too long."""
+    size = len(prompt.encode())
+    return size if size <= INLINE_BYTES else None
 
 
 class Requests:
@@ -46,7 +53,7 @@ class Requests:
         self._sidecar.prepare(jobs.warm_up)
 
     async def parse(self, prompt: str, region: Region) -> list[PromptSyllable]:
-        if len(prompt) <= INLINE_CHARACTERS:
+        if inline_bytes(prompt) is not None:
             return parse_prompt(prompt, region)
         return await self._in_sidecar(parse_prompt, prompt, region)
 
@@ -73,7 +80,7 @@ class Requests:
                 if isinstance(said, str):
                     raise RefusalError("no_audio", said)
                 answer = await self._in_sidecar(jobs.correction, request, attempt, said)
-            elif len(request.prompt) <= INLINE_CHARACTERS:
+            elif inline_bytes(request.prompt) is not None:
                 answer = jobs.reading(request, attempt)
             else:
                 answer = await self._in_sidecar(jobs.reading, request, attempt)

@@ -33,7 +33,8 @@ class Credit:
         self._earned_at = time.monotonic()
 
     def earn(self, now: float) -> float:
-        self.seconds = min(MAX_CREDIT_S, self.seconds + EARNING_RATE * (now - self._earned_at))
+        earned_s = EARNING_RATE * (now - self._earned_at)
+        self.seconds = min(MAX_CREDIT_S, max(self.seconds, -MAX_CREDIT_S) + earned_s)
         self._earned_at = now
         return self.seconds
 
@@ -61,21 +62,21 @@ class Scheduler:
         waiting, self._waiting = self._waiting, {}
         had_spare = self._give_turns(list(waiting))
         self._step(list(waiting))
-        for conversation in sorted(waiting, key=had_spare.__contains__):
+        for conversation in sorted(waiting, key=lambda one: one is had_spare):
             if conversation.has_work:
                 self.wake(conversation)
         self._metrics.observe_round(time.monotonic() - self._began_at)
 
-    def _give_turns(self, waiting: list["Conversation"]) -> set["Conversation"]:
-        had_spare = set()
-        spare_s = SPARE_S
+    def _give_turns(self, waiting: list["Conversation"]) -> "Conversation | None":
+        """Returns who had the spare slice, and so goes to the back."""
+        had_spare = None
         for conversation in waiting:
             credit = conversation.credit
             if credit.earn(self._began_at) >= MIN_CREDIT_S:
                 credit.seconds -= conversation.take_turn(min(TURN_S, credit.seconds))
-            if spare_s > 0 and conversation.has_work:
-                spare_s -= conversation.take_turn(spare_s)
-                had_spare.add(conversation)
+            if had_spare is None and conversation.has_work:
+                conversation.take_turn(SPARE_S)
+                had_spare = conversation
         return had_spare
 
     def _step(self, waiting: list["Conversation"]) -> None:

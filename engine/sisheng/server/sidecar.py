@@ -68,7 +68,12 @@ class Sidecar:
     async def _settle(self, call: object, outcome: "asyncio.Future[Any]") -> None:
         try:
             async with asyncio.timeout(JOB_TIMEOUT_S):
-                value = await self._exchange(call)
+                try:
+                    value = await self._exchange(call)
+                except (OSError, EOFError):
+                    # It may have been killed through no fault of this job, which is safe to repeat.
+                    await self._stop()
+                    value = await self._exchange(call)
         except (OSError, EOFError) as error:
             await self._stop()
             value = RuntimeError(f"The sidecar process died or hung: {type(error).__name__}")
@@ -94,8 +99,10 @@ class Sidecar:
         process, self._process = self._process, None
         self._prepared.clear()
         if process:
-            with suppress(ProcessLookupError):
-                process.kill()
+            # `process.kill` would reap one that has just died, and asyncio then logs a warning.
+            if process.returncode is None:
+                with suppress(OSError):
+                    os.kill(process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
             await process.communicate()
 
 

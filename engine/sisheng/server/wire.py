@@ -136,7 +136,8 @@ class Wire(asyncio.Protocol):
             self.flush()
 
     def abort(self) -> None:
-        if hasattr(self, "_transport"):  # a failed TLS handshake leaves none
+        # A failed TLS handshake leaves no transport, and one that has closed may raise.
+        if hasattr(self, "_transport") and not self.gone.is_set():
             self._transport.abort()
 
     def flush(self) -> None:

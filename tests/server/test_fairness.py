@@ -1,0 +1,213 @@
+"""The service runs on the tests' own loop here, so that delay can be counted in rounds of work."""
+
+import asyncio
+import gc
+import os
+import socket as sockets
+from contextlib import AsyncExitStack, suppress
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from websockets.frames import Frame, Opcode
+
+from sisheng.server import scheduler, sidecar, wire
+from sisheng.server.conversation import Conversation
+from sisheng.server.metrics import Metrics, shared_table
+from sisheng.server.service import Service
+from sisheng.server.settings import Settings
+from sisheng.session import Session
+from tests.server.talk import (
+    PROMPT,
+    attempt,
+    column,
+    connect,
+    eventually,
+    kinds,
+    pcm,
+    receive,
+    send,
+    start,
+    until,
+)
+
+
+class Watched:
+    """The real engine, with the size of each batch noted."""
+
+    def __init__(self, engine):
+        self.session = engine.session
+        self.batches = []
+        self.fault = None
+        self._engine = engine
+
+    def step(self, sessions):
+        if self.fault:
+            raise self.fault
+        self.batches.append(len(sessions))
+        return self._engine.step(sessions)
+
+
+@pytest.fixture
+async def local(engine):
+    listener = sockets.create_server(("127.0.0.1", 0))
+    # Accepted sockets inherit these, so the kernel does not hide megabytes of back-pressure.
+    listener.setsockopt(sockets.SOL_SOCKET, sockets.SO_SNDBUF, 2**14)
+    listener.setsockopt(sockets.SOL_SOCKET, sockets.SO_RCVBUF, 2**17)
+    port = listener.getsockname()[1]
+    watched, metrics = Watched(engine), Metrics(shared_table(1), 0)
+    service = Service(Settings(), watched, metrics)
+    running = asyncio.create_task(service.run(listener))
+    url = f"ws://127.0.0.1:{port}/v1/stream"
+    yield SimpleNamespace(stream_url=url, port=port, engine=watched, metrics=metrics)
+    service.stop(0)
+    await running
+
+
+def frame(opcode, data):
+    return Frame(opcode, data).serialize(mask=True)
+
+
+async def deaf(local, stack, **fields):
+    """A client in mid-attempt that reads nothing, and vanishes at the end."""
+    sock = sockets.socket()
+    sock.setsockopt(sockets.SOL_SOCKET, sockets.SO_RCVBUF, 2**12)
+    sock.connect(("127.0.0.1", local.port))
+    socket = await connect(local, sock=sock, ping_interval=None, max_queue=None)
+    stack.callback(socket.transport.abort)
+    await start(socket, **fields)
+    await receive(socket)
+    socket.transport.pause_reading()
+    return socket
+
+
+async def test_waiting_streams_are_stepped_as_one_batch(local):
+    async with AsyncExitStack() as stack:
+        clients = [await stack.enter_async_context(connect(local)) for _ in range(12)]
+        for client in clients:
+            await start(client)
+            await receive(client)
+        local.engine.batches.clear()
+        for client in clients:
+            client.transport.write(frame(Opcode.BINARY, bytes(3200)))
+        for client in clients:
+            await until(client, "pitch")
+    assert local.engine.batches == [12]
+
+
+FLOODS = {
+    "audio": (Opcode.BINARY, bytes(2**16)),
+    "single bytes": (Opcode.BINARY, b"\0"),
+    "pings": (Opcode.PING, b"?"),
+    "bad json": (Opcode.TEXT, b"{"),
+    "starts": (Opcode.TEXT, b'{"type":"start","sample_rate":16000,"prompt":"ma1"}'),
+}
+
+
+@pytest.mark.parametrize("kind", FLOODS)
+async def test_a_live_speaker_waits_no_turn_behind_floods(local, kind):
+    unit = frame(*FLOODS[kind])
+    flood = unit * (2**23 // len(unit))
+    audio = pcm("qu4")
+    async with AsyncExitStack() as stack:
+        flooders = [await deaf(local, stack) for _ in range(8)]
+        speaker = await stack.enter_async_context(connect(local))
+        await start(speaker, prompt="去")
+        await receive(speaker)
+        for flooder in flooders:
+            flooder.transport.write(flood)
+        for at in range(0, 12 * 3200, 3200):
+            await asyncio.sleep(0.1)
+            before = sum(local.metrics.own(f"round_{index}") for index in range(9))
+            await speaker.send(audio[at : at + 3200])
+            await until(speaker, "pitch")
+            # One round may be under way, and the answer takes the shared loop a few more to read.
+            assert sum(local.metrics.own(f"round_{index}") for index in range(9)) - before <= 6
+        await send(speaker, "end")
+        assert column((await until(speaker, "result"))[-1], "verdict") == ["correct"]
+        # The floods wait at their senders, and not in the server's memory.
+        assert all(flooder.transport.get_write_buffer_size() > 0 for flooder in flooders)
+
+
+async def test_clients_ahead_of_real_time_share_the_spare_slice_evenly(local):
+    async def upload():
+        async with connect(local, max_queue=None) as client:
+            await attempt(client, bytes(30 * 32000), 10**6)
+            return local.metrics.own("audio_seconds_total")
+
+    done_at_s = await asyncio.gather(*(upload() for _ in range(4)))
+    assert min(done_at_s) > 4 * 30 - 20 * scheduler.SPARE_S
+
+
+async def test_a_slow_reader_loses_pitch_but_no_verdict(local, monkeypatch):
+    monkeypatch.setattr(wire, "LAGGING_BYTES", 2**10)
+    monkeypatch.setattr(wire, "STALLED_BYTES", 2**13)
+    audio = pcm(tail=0.3) * 60
+    async with AsyncExitStack() as stack:
+        slow = await deaf(local, stack, prompt=f"{PROMPT}。" * 60)
+        for at in range(0, len(audio), 2**16):
+            slow.transport.write(frame(Opcode.BINARY, audio[at : at + 2**16]))
+        await eventually(lambda: local.metrics.own("pitch_dropped_total") > 0)
+        async with connect(local) as other:
+            for _ in range(3):  # long enough for the slow one's audio too, if it were still heard
+                await attempt(other, bytes(len(audio) // 2), 2**20)
+        assert local.metrics.own("audio_seconds_total") < 2.4 * len(audio) / 32000
+        slow.transport.resume_reading()
+        await send(slow, "end")
+        *events, result = await until(slow, "result")
+    assert [event for event in events if event.get("final")] == result["syllables"]
+    assert len(result["syllables"]) == 240
+    assert result["seconds"] == pytest.approx(len(audio) / 32000, abs=0.01)
+
+
+async def test_clients_that_vanish_leave_nothing_behind(local):
+    def count():
+        gc.collect()
+        return sum(type(thing) in (Conversation, Session, wire.Wire) for thing in gc.get_objects())
+
+    before = count()
+    for stage in range(30):
+        socket = await connect(local)
+        if stage % 3:
+            await start(socket, prompt=PROMPT)
+            await socket.send(bytes(64000))
+        if stage % 3 == 2:
+            await until(socket, "pitch")
+        socket.transport.abort()
+    await eventually(lambda: local.metrics.own("sockets") == 0)
+    assert local.metrics.own("attempts") == local.metrics.own("connections") == 0
+    await eventually(lambda: count() <= before)
+
+
+async def test_a_fault_in_a_step_closes_its_streams_and_not_the_server(local, caplog):
+    async with connect(local) as socket:
+        await start(socket)
+        await receive(socket)
+        local.engine.fault = ZeroDivisionError("private detail")
+        await socket.send(bytes(3200))
+        error = await receive(socket)
+        await socket.wait_closed()
+    assert (error["code"], socket.close_code) == ("internal", 1011)
+    assert "private" not in error["message"]
+    assert "private" in caplog.text
+    local.engine.fault = None
+    async with connect(local) as socket:
+        assert kinds(await attempt(socket, b""))[-1] == "result"
+
+
+async def test_the_sidecar_starts_when_needed_and_ends_without_clients(monkeypatch):
+    monkeypatch.setattr(sidecar, "LINGER_S", 0.1)
+    clients = [1]
+    side = sidecar.Sidecar(lambda: bool(clients))
+    working = asyncio.create_task(side.work())
+    pid = await side.run(os.getpid)
+    await asyncio.sleep(0.3)
+    assert await side.run(os.getpid) == pid != os.getpid()
+    with pytest.raises(RuntimeError, match="died"):
+        await side.run(os._exit, 1)
+    pid = await side.run(os.getpid)
+    clients.clear()
+    await eventually(lambda: not psutil.pid_exists(pid))
+    working.cancel()
+    with suppress(asyncio.CancelledError):
+        await working
