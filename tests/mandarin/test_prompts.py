@@ -171,6 +171,8 @@ def test_neutral_tones_and_erhua(text, expected):
     1，345 = 一三百四十五
     1，000 = 一千
     1. 你好 = 你好
+    1、你好 2、谢谢 = 你好谢谢
+    8:00-9:30 = 八点到九点三十分
     A: 你好 = 你好
 """)
 def test_figures_become_the_words_that_people_say(text, expected):

@@ -96,7 +96,8 @@ def _may_weaken_after(before: Unit, unit: Unit) -> bool:
     if unit.word in ("上", "里", "下") and before.tag.startswith(("n", "r", "s", "t", "q")):
         return True
     follows_verb = NEUTRAL in before.accepted if unit.place else before.tag.startswith("v")
-    is_auxiliary = before.word in ("想", "要", "会", "能", "可以", "是", "没有", "喜欢", "请", "得")
+    # In 我想去 and 他打算来, 去 and 来 are the main verbs.
+    is_auxiliary = not unit.place and before.simplified in "想要会能以是有欢请得算定望备该意"
     return follows_verb and not is_auxiliary and bool(_DIRECTION.fullmatch(unit.word))
 
 

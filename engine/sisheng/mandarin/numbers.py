@@ -60,7 +60,14 @@ _JOINER = re.compile(r" ?([-+×*÷=~〜–—:]) ?(?=[0-9])")
 
 def read_figure(text: str, start: int, region: Region) -> tuple[str, int]:
     """The hanzi for the figure at a match of START, and its end in `text`."""
-    one = "一" if region == "taiwan" else "幺"
+    words, end = _figure(text, start, "一" if region == "taiwan" else "幺")
+    if joiner := _JOINER.match(text, end):
+        return words + _joining_word(joiner[1], bool(_SUM.match(text, end))), joiner.end()
+    return words, end
+
+
+def _figure(text: str, start: int, one: str) -> tuple[str, int]:
+    """`one` is the word for 1 in a telephone or room number."""
     if match := _DATE.match(text, start):
         year, _, month, day = match.groups()
         words = f"{_digits(year)}年{_cardinal(int(month))}月{_cardinal(int(day))}"
@@ -74,15 +81,11 @@ def read_figure(text: str, start: int, region: Region) -> tuple[str, int]:
     before = text[max(0, start - 8) : start]
     match = _YEAR.match(text, start)
     if match and not _counts_years(match[0], before, text[match.end() : match.end() + 4]):
-        words, end = _digits(match[0]), match.end()
-    else:
-        match = _QUANTITY.match(text, start)
-        assert match
-        end = match.end()
-        words = _quantity(match, before, text[end : end + 8].lstrip(), one)
-    if joiner := _JOINER.match(text, end):
-        return words + _joining_word(joiner[1], bool(_SUM.match(text, end))), joiner.end()
-    return words, end
+        return _digits(match[0]), match.end()
+    match = _QUANTITY.match(text, start)
+    assert match
+    after = text[match.end() : match.end() + 8].lstrip()
+    return _quantity(match, before, after, one), match.end()
 
 
 def _counts_years(figure: str, before: str, after: str) -> bool:

@@ -15,8 +15,9 @@ MAX_CHARACTERS = 15 * MAX_SYLLABLES
 
 _SPEECH = f'[{HANZI}a-zㄅ-ㄩ"“「]'
 _TOKEN = re.compile(
-    # An exercise's number or a dialogue's "A:" at the start of a line is not for saying.
-    f"(?P<label>(?<![^\\n]) *(?:\\(?[0-9]{{1,3}}[.、)]|[a-d][:.)]) *(?={_SPEECH}))"
+    # An exercise's number or a dialogue's "A:" is not for saying.
+    "(?P<label>(?:(?<![^\\n 。!?;])\\(?[0-9]{1,3}[.、)]|(?<![^\\n]) *[a-d][:.)])"
+    f" *(?={_SPEECH}))"
     f"|(?P<zhuyin>{zhuyin.RUN})"
     f"|(?P<hanzi>[{HANZI}]|(?<=[{HANZI}])々|(?<=[一二九○])○)"
     f"|(?P<figure>{numbers.START})"
@@ -59,6 +60,8 @@ def scan(text: str, region: Region) -> list[Unit]:
                 found = zhuyin.read_run(source, start, at)
             case "space" if units:
                 units[-1].gap = max(units[-1].gap, Gap.SPACE)
+            case "label" if units:
+                units[-1].gap = Gap.PAUSE
             case "other":
                 _add_mark(source, start, at, units[-1] if units else None)
         units += found

@@ -66,7 +66,8 @@ def _may_stay_low(units: list[Unit], index: int) -> bool:
         return False
     stands_alone = index == 0 or units[index - 1].link == Link.PHRASE
     if len(units) <= _ONE_BREATH:
-        return not stands_alone and after.link < Link.PHRASE
+        is_object = 0 < index < len(units) - 2 and unit.simplified in ("我", "你")  # 给你 五块
+        return is_object or (not stands_alone and after.link < Link.PHRASE)
     return not (stands_alone and _leans(units, index))
 
 
@@ -74,5 +75,5 @@ def _leans(units: list[Unit], index: int) -> bool:
     unit = units[index]
     if not unit.simplified:
         return unit.base in _LEANING_SPELT or (index == 0 and unit.base in ("wo", "ni"))
-    may_close = index > 0 and not units[index - 1].tag.startswith(("c", "t", "u"))
+    may_close = index > 0 and not units[index - 1].tag.startswith(("c", "t", "uj", "ul"))
     return unit.simplified in _LEANING or (unit.simplified in _LEANING_AT_FIRST and not may_close)

@@ -13,7 +13,7 @@ _COUNTS = re.compile("(?<![第十])_[直起定样共般些下边切块会]|_五�
 _KEEPS_TONE_1 = re.compile(
     "(?:第|星期|礼拜|[上下本每]周|初)_|_(?:号|年级|楼|等奖|季度|把手|中$|战(?![成而]))"  # ordinals
     "|_月|月_日"  # dates
-    "|[十零]_(?![百千])|分之_"  # a number's last digit
+    "|[十零]_(?![百千])|分之_|一对_"  # a number's last digit
     f"|{_DIGIT}_(?:{_DIGIT}|[年路室])|_{_DIGIT}{{2}}|_[零幺一二三四六七八]|_[五九](?!十)"  # digits
     f"|{_DIGIT}点{_DIGIT}*_(?![十刻])"  # decimals
     f"|_点{_DIGIT}+(?![十分刻点滴起定]|{_DIGIT})"
@@ -42,12 +42,6 @@ def apply(units: list[Unit]) -> None:
     text = "".join(unit.simplified[:1] or "…" for unit in units)
     for index, unit in enumerate(units[:-1]):
         before, after = units[index - 1] if index else None, units[index + 1]
-        # 看一看 and 好不好, but not 一个一个.
-        is_between_repeats = (
-            before is not None
-            and (before.simplified, before.base) == (after.simplified, after.base)
-            and not (index > 1 and units[index - 2].base == unit.base)
-        )
         if _is(unit, "一", "yi", 1) and unit.spelt:
             _allow_for_spelt_yi(before, unit, after)
         elif _is(unit, "一", "yi", 1):
@@ -57,9 +51,8 @@ def apply(units: list[Unit]) -> None:
             _change_bu(before, unit, after)
         else:
             continue
-        if (is_between_repeats or _is_between_words(before, unit, after)) and not _is_numeral(
-            after
-        ):
+        is_refrain = index > 1 and units[index - 2].base == unit.base  # 一个一个, 不对不对
+        if before and _is_between_repeats(before, unit, after) and not is_refrain:
             unit.allow(NEUTRAL, "neutral", usual=not unit.spelt)
 
 
@@ -70,13 +63,12 @@ def _is(unit: Unit, character: str, base: str, tone: int) -> bool:
     return unit.simplified == character and unit.base == base
 
 
-def _is_between_words(before: Unit | None, unit: Unit, after: Unit) -> bool:
-    """喜欢不喜欢."""
-    return bool(before and unit.word == "不" and before.word == after.word != "")
-
-
-def _is_numeral(unit: Unit) -> bool:
-    return bool(re.match(_NUMBER, unit.simplified)) or unit.base in ("yi", "bu")
+def _is_between_repeats(before: Unit, unit: Unit, after: Unit) -> bool:
+    """看一看, 好不好 and 喜欢不喜欢, but not 二一二."""
+    if re.match(_NUMBER, after.simplified) or after.base in ("yi", "bu"):
+        return False
+    is_same_syllable = (before.simplified, before.base) == (after.simplified, after.base)
+    return is_same_syllable or (unit.word == "不" and before.word == after.word != "")
 
 
 def _falls(unit: Unit) -> bool:
