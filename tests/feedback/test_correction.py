@@ -103,6 +103,19 @@ def test_a_neutral_tone_is_made_short_and_soft():
     assert np.sum(correction.samples[start:] ** 2) < 0.6 * np.sum(samples[start:] ** 2)
 
 
+def test_a_clipped_tone_grows_into_the_pause_after_it():
+    samples, rate, result, prompt = attempt("ma1 ma1", "ma2 ma1", gap=0.4)
+    first, second = result.syllables
+    cut = first.rime_start + 0.14
+    samples[round(cut * rate) : round(first.end * rate)] = 0
+    first.end = cut
+    correction = correct(samples, rate, result, prompt)
+    assert correction.spans[0][1] > cut + 0.08
+    assert_follows_plan(correction)
+    rest = round(second.start * rate)
+    np.testing.assert_array_equal(correction.samples[rest:], samples[rest:])
+
+
 @pytest.mark.parametrize("speed", [0.35, 0.6, 2])
 def test_speed_changes_time_and_not_pitch(speed):
     samples, rate, result, prompt = attempt("ma1 ma2 ma4 " * 3, "ma4 ma2 ma1 " * 3)

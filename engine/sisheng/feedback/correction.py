@@ -11,7 +11,8 @@ from sisheng.audio.samples import as_float32, checked_rate
 from sisheng.errors import InputError
 from sisheng.events import PromptSyllable, Result, Syllable
 from sisheng.feedback.contours import check_speed, hz_frames
-from sisheng.feedback.resynthesis.changes import Change, changes_for, pieces
+from sisheng.feedback.resynthesis.changes import changes_for, pieces
+from sisheng.feedback.resynthesis.retiming import frames_of, retime
 from sisheng.feedback.resynthesis.retoning import retoned
 from sisheng.feedback.resynthesis.stretching import stretched
 from sisheng.feedback.shapes import NEUTRAL, Scale, scale_of
@@ -20,9 +21,6 @@ from sisheng.feedback.shapes import NEUTRAL, Scale, scale_of
 LEAN = {1: 1.4, 2: -0.3, 3: -1.4, 4: 0.2, 5: -0.8}
 # What Praat gets to hear on either side of a change.
 CONTEXT_FRAMES = 6
-# The length of a neutral tone's final before a pause, and its gain along that length.
-NEUTRAL_FRAMES = 17
-NEUTRAL_FADE = ((0.0, 0.3, 0.85, 1.0), (1.0, 0.7, 0.5, 0.0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,22 +51,27 @@ def correct(
     was heard but not judged correct.
 
     `tones` sets each syllable's tone instead, and None in it leaves a syllable as it was said.
-    A `speed` below 1 is slower, at the same pitch; at 1 the timing is the recording's.
+    A `speed` below 1 is slower, at the same pitch; at 1 every syllable starts where it did.
     """
     check_speed(speed)
     audio, rate_hz = as_float32(samples), checked_rate(sample_rate)
     wanted = _wanted_tones(result.syllables, prompt or [], tones)
     planned_st = np.full(int(len(audio) / rate_hz / FRAME_S + 1e-6) + 1, np.nan)
     changes = changes_for(result.syllables, prompt or [], wanted, len(planned_st) - 1)
+    spans = [
+        None if heard.start is None or heard.end is None else (heard.start, heard.end)
+        for heard in result.syllables
+    ]
     for index, change in changes.items():
-        if wanted[index] == NEUTRAL:
-            changes[index] = _shorten(audio, rate_hz, change)
+        changes[index] = retime(audio, rate_hz, change, wanted[index] == NEUTRAL)
+        if (span := spans[index]) and changes[index].end != change.end:
+            spans[index] = (span[0], changes[index].end * FRAME_S)
 
     scale = _speaker_scale(result)
     for group in pieces(list(changes.values())):
         first = max(group[0].earliest - CONTEXT_FRAMES, 0)
         stop = group[-1].latest + CONTEXT_FRAMES + 1
-        piece = _frames(audio, rate_hz, first, stop)
+        piece = frames_of(audio, rate_hz, first, stop)
         local = [change.counted_from(first) for change in group]
         piece[:], piece_st = retoned(piece, rate_hz, local, scale)
         frames = np.flatnonzero(~np.isnan(piece_st[: len(planned_st) - first]))
@@ -79,12 +82,7 @@ def correct(
     return Correction(
         samples=audio,
         sample_rate=rate_hz,
-        spans=[
-            None
-            if heard.start is None or heard.end is None
-            else (round(heard.start / speed, 3), round(heard.end / speed, 3))
-            for heard in result.syllables
-        ],
+        spans=[span and (round(span[0] / speed, 3), round(span[1] / speed, 3)) for span in spans],
         changed=[index in changes for index in range(len(result.syllables))],
         step=FRAME_S / speed,
         hz=hz_frames(planned_st),
@@ -110,23 +108,6 @@ def _wanted_tones(
     if any(tone is not None and tone not in LEAN for tone in tones):
         raise InputError("A tone must be 1 to 4, or 5 for the neutral tone.")
     return tones
-
-
-def _shorten(audio: Array, rate_hz: int, change: Change) -> Change:
-    """Make a neutral tone short and soft, in place, if a pause can take up the spare time."""
-    frames = change.end - change.rime_start
-    if frames <= NEUTRAL_FRAMES or not change.before_pause:
-        return change
-    factor = max(NEUTRAL_FRAMES / frames, 1 / 3)
-    rime = _frames(audio, rate_hz, change.rime_start, change.latest)
-    short = stretched(rime, rate_hz, factor)
-    rime[:] = 0
-    rime[: len(short)] = short * np.interp(np.linspace(0, 1, len(short)), *NEUTRAL_FADE)
-    return change._replace(end=change.rime_start + round(frames * factor))
-
-
-def _frames(audio: Array, rate_hz: int, first: int, stop: int) -> Array:
-    return audio[round(first * FRAME_S * rate_hz) : round(stop * FRAME_S * rate_hz)]
 
 
 def _speaker_scale(result: Result) -> Scale:

@@ -21,9 +21,9 @@ LOWEST_ST, HIGHEST_ST = 75.2, 109.2
 Shape = tuple[tuple[float, float], ...]
 
 LEVEL: Shape = ((0.0, 4.8), (1.0, 4.8))
-RISING: Shape = ((0.0, 2.4), (0.25, 2.2), (1.0, 5.0))
-LOW: Shape = ((0.0, 2.3), (0.55, 1.0), (1.0, 1.0))
-DIPPING: Shape = ((0.0, 2.3), (0.35, 1.0), (0.6, 1.0), (1.0, 2.8))
+RISING: Shape = ((0.0, 2.2), (0.2, 2.1), (1.0, 5.0))
+LOW: Shape = ((0.0, 2.0), (0.45, 1.0), (1.0, 1.0))
+DIPPING: Shape = ((0.0, 2.4), (0.45, 1.0), (0.65, 1.0), (1.0, 2.5))
 FALLING: Shape = ((0.0, 5.0), (0.15, 5.0), (1.0, 1.0))
 HALF_FALLING: Shape = ((0.0, 5.0), (0.15, 5.0), (1.0, 1.8))
 NEUTRAL_AFTER: dict[int | None, Shape] = {

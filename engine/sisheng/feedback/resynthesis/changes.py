@@ -8,9 +8,10 @@ from sisheng.events import PromptSyllable, Syllable
 from sisheng.feedback.resynthesis.overlap_add import PIECE_S
 from sisheng.feedback.shapes import Shape, ends_phrase, shape_of
 
-# How far outside its boundaries a syllable's voice is followed, and into a voiceless initial.
-REACH_FRAMES = 12
-SLACK_FRAMES = 4
+# How far outside its boundaries a syllable's voice is followed.
+REACH_BACK_FRAMES, REACH_ON_FRAMES = 12, 35
+# Syllables this far apart are not joined by voice.
+GAP_FRAMES = 4
 VOICELESS = tuple("bpfdtgkhjqxzcs")
 # Without a prompt's punctuation, a silence this long ends a phrase.
 PAUSE_S = 0.25
@@ -20,7 +21,8 @@ class Change(NamedTuple):
     """A syllable to be given a `shape`. The rest are frames.
 
     No other syllable lies between `earliest` and `latest`. If one that stays as it is follows,
-    the contour must have joined it by `rejoin`.
+    the contour must have joined it by `rejoin`. `carries_on` says that its voice may continue
+    the syllable before.
     """
 
     shape: Shape
@@ -29,17 +31,17 @@ class Change(NamedTuple):
     end: int
     latest: int
     rejoin: int | None
-    before_pause: bool
+    pause_frames: int
+    voiceless_initial: bool
+    carries_on: bool
 
     def counted_from(self, origin: int) -> "Change":
-        return Change(
-            self.shape,
-            self.earliest - origin,
-            self.rime_start - origin,
-            self.end - origin,
-            self.latest - origin,
-            None if self.rejoin is None else self.rejoin - origin,
-            self.before_pause,
+        return self._replace(
+            earliest=self.earliest - origin,
+            rime_start=self.rime_start - origin,
+            end=self.end - origin,
+            latest=self.latest - origin,
+            rejoin=None if self.rejoin is None else self.rejoin - origin,
         )
 
 
@@ -62,18 +64,18 @@ def changes_for(
         tone = wanted[index]
         if tone is not None and end > start:
             rime = rime if start <= rime < end else start
-            earliest = min(max(previous_end, start - REACH_FRAMES), start)
-            if prompt and prompt[index].pinyin.startswith(VOICELESS):
-                # What passes for voice inside such an initial is the room's echo.
-                earliest = max(earliest, rime - SLACK_FRAMES)
+            earliest = min(max(previous_end, start - REACH_BACK_FRAMES), start)
+            voiceless = bool(prompt) and prompt[index].pinyin.startswith(VOICELESS)
             changes[index] = Change(
                 shape=shape_of(tone, previous_tone, final or last),
                 earliest=earliest,
                 rime_start=rime,
                 end=end,
-                latest=max(min(next_start, end + REACH_FRAMES), end),
+                latest=max(min(next_start, end + REACH_ON_FRAMES), end),
                 rejoin=next_rime if wanted[following] is None else None,
-                before_pause=last or next_start - end >= SLACK_FRAMES,
+                pause_frames=next_start - end,
+                voiceless_initial=voiceless,
+                carries_on=n > 0 and not voiceless and start - previous_end < GAP_FRAMES,
             )
         previous_tone = None if final else tone or syllables[index].tone
         previous_end = end
@@ -85,7 +87,7 @@ def pieces(changes: list[Change]) -> Iterator[list[Change]]:
     group: list[Change] = []
     for change in changes:
         if group and not (
-            0 <= change.earliest - group[-1].end <= 2 * REACH_FRAMES
+            0 <= change.earliest - group[-1].end <= REACH_ON_FRAMES
             and (change.end - group[0].earliest) * FRAME_S <= PIECE_S
         ):
             yield group

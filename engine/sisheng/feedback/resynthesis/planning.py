@@ -6,15 +6,17 @@ from sisheng.arrays import Array
 from sisheng.audio.clock import FRAME_S
 from sisheng.feedback.contours import tone_contour_st
 from sisheng.feedback.resynthesis.changes import Change
+from sisheng.feedback.resynthesis.loudness import CREAK_SHARE
 from sisheng.feedback.shapes import DIPPING, LOW, Scale
 
-# An unvoiced frame this far below the syllable's loudest is a pause or a consonant, not creak.
-CREAK_SHARE = 10 ** (-22 / 20)
-# A final that Praat finds this much of voiced starts where its voicing does.
+# A final with this share of voiced frames starts where its voicing does.
 VOICED_SHARE = 0.3
-SHORTEST_RIME_FRAMES = 4
+# A voiced initial gets at most this share of the voice, so that the tone has room.
+INITIAL_SHARE = 0.35
+ECHO_SHARE = 0.4
+SLACK_FRAMES = 3
 SHORTEST_DIP_FRAMES = 24
-GLIDE_FRAMES = 5
+GLIDE_FRAMES = 4
 
 
 def plan(changes: list[Change], heard_st: Array, loudness: Array, scale: Scale) -> Array:
@@ -23,11 +25,10 @@ def plan(changes: list[Change], heard_st: Array, loudness: Array, scale: Scale) 
     voiced = ~np.isnan(heard_st)
     for change in changes:
         first, rime, stop = _voice_span(change, voiced, loudness)
-        before_st = _last_pitch(planned_st, first)
-        if before_st is None:
-            before_st = _last_pitch(heard_st, first)
-        if before_st is not None:
-            before_st = _within(scale, before_st)
+        before_st = None
+        if change.carries_on:
+            before_st = _last_pitch(planned_st, first) or _last_pitch(heard_st, first)
+            before_st = before_st and _within(scale, before_st)
         shape = change.shape
         if shape == DIPPING and stop - rime < SHORTEST_DIP_FRAMES:
             shape = LOW  # hurried, a dip sounds like tone 2
@@ -42,7 +43,8 @@ def plan(changes: list[Change], heard_st: Array, loudness: Array, scale: Scale) 
 def _voice_span(change: Change, voiced: Array, loudness: Array) -> tuple[int, int, int]:
     """The frames where the voice starts, where the final's voice starts, and where it stops."""
     rime, end = change.rime_start, change.end
-    loud = loudness[rime:end] >= CREAK_SHARE * loudness[rime:end].max()
+    peak = loudness[rime:end].max()
+    loud = loudness[rime:end] >= CREAK_SHARE * peak
     sounding = rime + np.flatnonzero(loud | voiced[rime:end])
     first, stop = int(sounding[0]), int(sounding[-1]) + 1
     pitched = rime + np.flatnonzero(voiced[rime:end])
@@ -51,10 +53,16 @@ def _voice_span(change: Change, voiced: Array, loudness: Array) -> tuple[int, in
     rime = first
     # Boundaries are rough, and any voice left outside would keep the old tone.
     while first > change.earliest and voiced[first - 1]:
+        # Faint voice well inside a voiceless initial is the room's echo of the syllable before.
+        faint = loudness[first - 1] < ECHO_SHARE * peak
+        if change.voiceless_initial and faint and rime - first >= SLACK_FRAMES:
+            break
         first -= 1
+    if change.voiceless_initial:
+        rime = first
     while stop < change.latest and voiced[stop]:
         stop += 1
-    return first, max(min(rime, stop - SHORTEST_RIME_FRAMES), first), stop
+    return first, min(rime, first + int(INITIAL_SHARE * (stop - first))), stop
 
 
 def _last_pitch(pitch_st: Array, frame: int) -> float | None:
