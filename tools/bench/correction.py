@@ -73,10 +73,11 @@ def measure_quality(engine: sisheng.Engine, clips: list[Clip], rounds: int) -> N
         f"corrected syllables (target 95%); {by_tone}"
     )
     every = np.concatenate(errors_st)
-    worst = max(np.sqrt(np.nanmean(e**2)) for e in errors_st if not np.isnan(e).all())
+    each = np.array([np.sqrt(np.nanmean(e**2)) for e in errors_st if not np.isnan(e).all()])
     print(
         f"Praat's pitch against the intended contour: RMSE {np.sqrt(np.nanmean(every**2)):.2f} st "
-        f"(target 1), worst clip {worst:.2f} st; no pitch in {np.isnan(every).mean():.1%} of frames"
+        f"(target 1); {np.sum(each > 1)} of {len(each)} attempts above 1 st; "
+        f"no pitch in {np.isnan(every).mean():.1%} of frames"
     )
 
 
@@ -86,11 +87,11 @@ def measure_time(engine: sisheng.Engine, clips: list[Clip]) -> None:
     for clip in sorted(clips, key=lambda clip: abs(clip.seconds - ATTEMPT_S))[:TIMED_CLIPS]:
         samples, prompt = read_samples(clip.audio), wrong_prompt(clip, chance, 1)
         result, wide = hear(engine, samples, prompt), resample(samples, RATE_HZ, 48000)
-        started = time.perf_counter()
+        started = time.process_time()
         correct(wide, 48000, result, prompt, tones=[syllable.spoken for syllable in prompt])
-        times_ms.append((time.perf_counter() - started) * 1000 * ATTEMPT_S * RATE_HZ / len(samples))
+        times_ms.append((time.process_time() - started) * 1000 * ATTEMPT_S * RATE_HZ / len(samples))
     print(
-        f"Time for a {ATTEMPT_S:g} s attempt at 48 kHz with every syllable changed: "
+        f"CPU time for a {ATTEMPT_S:g} s attempt at 48 kHz with every syllable changed: "
         f"median {np.median(times_ms):.0f} ms, slowest {max(times_ms):.0f} ms (target 300)"
     )
 
