@@ -52,7 +52,7 @@ def align(
     with pool, manifest.open("ab", 0) as kept, dropped_path.open("ab", 0) as dropped:
         rows = pool.imap(partial(_row, models, manifest), waiting)
         progress = Console(stderr=True)
-        for row in track(rows, "Aligning", len(ids), len(outcomes), console=progress):
+        for row in track(rows, "Aligning", len(waiting), console=progress):
             (kept if isinstance(row, Clip) else dropped).write(msgspec.json.encode(row) + b"\n")
             outcomes[row.id] = "aligned" if isinstance(row, Clip) else row.reason
     return Counter(outcomes.values())

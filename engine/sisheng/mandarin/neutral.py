@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from sisheng.events import Region
 from sisheng.mandarin import lexicon, taiwan
+from sisheng.mandarin.segment import DOUBLED
 from sisheng.mandarin.tables import listed
 from sisheng.mandarin.unit import ERHUA, NEUTRAL, Link, Unit
 
@@ -36,7 +37,6 @@ _FULL_PLACES = listed(
     "旁边 对面 以上 以下 之上 之下 如下 表面 方面 地面 正面 侧面 海边 河边 路边 身边"
 )
 _DIRECTION = re.compile("[上下进出回过起开]?[来去]|[上下开住]")
-_DOUBLED = re.compile(r"(.)\1(.)\2")
 
 
 def allow_in_word(unit: Unit, region: Region) -> None:
@@ -65,7 +65,7 @@ def allow_in_word(unit: Unit, region: Region) -> None:
 
 
 def _may_weaken_in_word(unit: Unit) -> bool:
-    if unit.place == 1 and _DOUBLED.fullmatch(unit.word):
+    if unit.place == 1 and DOUBLED.fullmatch(unit.word):
         return True
     if unit.place != len(unit.word) - 1:
         return False

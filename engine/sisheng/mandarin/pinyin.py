@@ -10,6 +10,7 @@ from sisheng.mandarin.text import Source, not_mandarin, quoted
 from sisheng.mandarin.unit import ERHUA, NEUTRAL, NO_TONE, Gap, Link, Unit
 
 _LETTER = "(?:(?<=[ln])u:(?=e| ?[0-9])|[a-z])[\u0300-\u036f]*"
+_LETTERS = re.compile(_LETTER)
 _TONE = r"[0-9]+|\([0-9]\)|[ˉˊˇˋ]"
 # "ni 3 hao 3": only where a number cannot be a word of the prompt.
 _SPACED_TONE = _TONE + "|[ -][0-9](?![0-9])"
@@ -46,7 +47,7 @@ def read_word(source: Source, start: int, spaced_tones: bool) -> tuple[list[Unit
 def _read_piece(source: Source, piece: re.Match[str], word: str) -> list[Unit]:
     """Letters up to a tone number, an apostrophe or the word's end."""
     letters, marks, offsets = "", [], []
-    for letter in re.compile(_LETTER).finditer(source.plain, piece.start("letters"), piece.end()):
+    for letter in _LETTERS.finditer(source.plain, piece.start("letters"), piece.end()):
         plain, accents = re.sub("^u[:\u0308]|^u(?=.\u0308)", "v", letter[0])[0], letter[0][1:]
         accents = accents.strip(":\u0308") if plain == "v" else accents
         if accents and accents not in _TONE_OF_MARK:

@@ -7,7 +7,7 @@ from sisheng.errors import PromptError
 from sisheng.events import Region
 from sisheng.mandarin import numbers, pinyin, zhuyin
 from sisheng.mandarin.text import HANZI, Source, not_mandarin
-from sisheng.mandarin.unit import ERHUA, Gap, Unit
+from sisheng.mandarin.unit import Gap, Unit
 
 MAX_SYLLABLES = 2000
 # Room for a bracketed reading after every character.
@@ -43,7 +43,7 @@ def scan(text: str, region: Region) -> list[Unit]:
     source = Source(text)
     spaced_tones = not re.search(f"[a-z][0-9\u0300-\u0307\u030c]|[{HANZI}]", source.plain)
     units: list[Unit] = []
-    at = syllables = 0
+    at = 0
     while token := _TOKEN.match(source.plain, at):
         start, at = token.span()
         found = []
@@ -65,9 +65,8 @@ def scan(text: str, region: Region) -> list[Unit]:
             case "other":
                 _add_mark(source, start, at, units[-1] if units else None)
         units += found
-        syllables += sum(unit.base != ERHUA and unit.text not in ("儿", "兒") for unit in found)
-        # The exact count comes later: a reading in brackets doubles the units.
-        if syllables > 2 * MAX_SYLLABLES:
+        # The exact count comes later: erhua doubles the units, and so does a reading in brackets.
+        if len(units) > 4 * MAX_SYLLABLES:
             raise too_long()
     if not units:
         raise PromptError("There is nothing to say: write some hanzi, pinyin or zhuyin.")

@@ -18,7 +18,7 @@ _NOT_WORDS = listed(
 # Everyday words that the segmenter takes for two.
 _SPLIT_WORDS = ("老是", "倒是", "和气", "自在", "就地", "待会", "补觉", "考中")
 _NAME_TAGS = ("nr", "ns", "nt", "nz")
-_DOUBLED = re.compile(r"(.)\1(?!\1)(.)\2")
+DOUBLED = re.compile(r"(.)\1(?!\1)(.)\2")  # 高高兴兴
 # pypinyin's phrases give these their sandhi tone, one of two right readings, or a rare one.
 _LEFT_TO_RULES = frozenset("一不儿子个场谁的了过血熟")
 
@@ -51,7 +51,7 @@ def _split(token: Word) -> list[Word]:
     text = token.text
     pieces = _pieces(text, len(text))
     known = _compound_sounds(text) if len(pieces) > 1 and text not in _NOT_WORDS else ()
-    if len(pieces) == 1 or (known and _DOUBLED.fullmatch(text)):
+    if len(pieces) == 1 or (known and DOUBLED.fullmatch(text)):
         token.in_compound = known
         _mark(token, Link.PHRASE)
         return [token]
@@ -72,7 +72,7 @@ def _split(token: Word) -> list[Word]:
 
 
 def _compound_sounds(text: str) -> Sounds:
-    if _DOUBLED.fullmatch(text) and (found := lexicon.entries(text[1:3])):
+    if DOUBLED.fullmatch(text) and (found := lexicon.entries(text[1:3])):
         first, second = found[0].sounds
         # 漂漂亮亮 does not end weakly as 漂亮 does.
         last = lexicon.full_sound(text[2], second[0]) if second[1] == NEUTRAL else second
