@@ -175,6 +175,7 @@ export interface AttemptOptions {
 }
 
 export interface ClientOptions {
+  /** By default the one in the address, if that is a link ending in `#token=...`. */
   token?: string | null;
   /** Whether to keep trying after a lost connection. Default true. */
   reconnect?: boolean;

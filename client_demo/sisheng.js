@@ -140,12 +140,9 @@ export class Client extends Emitter {
    */
   constructor(url = new URL(".", location.href), options = {}) {
     super();
-    this.#base = new URL(
-      String(url)
-        .replace(/^ws/, "http")
-        .replace(/\/(v1\/stream\/?)?$/, "") + "/",
-    );
-    this.#token = options.token;
+    const [address, fragment] = String(url).split("#");
+    this.#base = new URL(address.replace(/^ws/, "http").replace(/\/(v1\/stream\/?)?$/, "") + "/");
+    this.#token = options.token ?? new URLSearchParams(fragment).get("token");
     this.#reconnect = options.reconnect ?? true;
     this.#Socket = options.WebSocket ?? WebSocket;
     this.#open();

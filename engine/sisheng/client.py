@@ -8,6 +8,7 @@ import ssl
 from collections.abc import AsyncIterable, AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 from typing import Any
+from urllib.parse import unquote
 
 import msgspec
 import numpy as np
@@ -59,8 +60,13 @@ class ServerError(SishengError):
 async def connect(
     url: str = "ws://127.0.0.1:8765", *, token: str | None = None, tls: ssl.SSLContext | None = None
 ) -> AsyncIterator["Client"]:
-    """Connect to the server at `url` (ws, wss, http or https), for one speaker."""
-    base = re.sub("^http", "ws", url).partition("#")[0].rstrip("/").removesuffix(STREAM_PATH)
+    """Connect to the server at `url` (ws, wss, http or https), for one speaker.
+
+    The link that a server prints, ending in `#token=...`, needs no `token`.
+    """
+    address, _, linked_token = url.partition("#token=")
+    token = token or unquote(linked_token)
+    base = re.sub("^http", "ws", address).rstrip("/").removesuffix(STREAM_PATH)
     options: dict[str, Any] = {"ssl": tls} if tls else {}
     try:
         socket = await websockets_client.connect(

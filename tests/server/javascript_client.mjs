@@ -16,6 +16,8 @@ const tones = (result) => result.syllables.map(({ tone }) => tone);
 await assert.rejects(connect(url), { code: "unauthorized" });
 assert.equal((await until(new Client(url, { token: "wrong" }), "closed")).error.code, "unauthorized");
 
+(await connect(`${url}#token=${encodeURIComponent(token)}`)).close();
+
 // Calls may come before the socket is open, and each attempt gets its own events.
 const client = new Client(url, { token });
 const refused = speak(client, { prompt: "hello there" });

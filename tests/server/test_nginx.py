@@ -76,6 +76,8 @@ async def test_nginx_spreads_clients_and_survives_a_killed_server(tmp_path, cert
             assert outcomes.count(True) == outcomes.count("disconnected") == 2
             for client in await join(3):
                 assert await tones(client) == [4, 2, 3, 1]
+        async with connect(f"{proxy.url}/#token=secret", tls=tls) as client:
+            assert await tones(client) == [4, 2, 3, 1]
         with pytest.raises(ServerError, match="token"):
             async with connect(proxy.url, tls=tls):
                 pass
