@@ -66,6 +66,11 @@ def test_the_measured_target_picks_the_code(syllable, meant, code):
     assert hint(syllable, meant).code == code
 
 
+def test_one_fault_is_named_once():
+    assert hint(heard(1, 2, 2), 2).text.endswith(": make it rise.")
+    assert hint(heard(3, 1, 2.9), 2).code == "end_higher"
+
+
 def test_a_third_tone_may_rise_at_a_phrases_end():
     assert hint(heard(2, 1, 2.5), 3).code == "dont_rise"
     assert hint(heard(2, 1, 2.5), 3, final=True).code == "stay_low"

@@ -169,6 +169,9 @@ def _faults(
             if value < rule.low or value > rule.high:
                 faults.append((max(rule.low - value, value - rule.high), rule))
                 break
+    # A wrong end follows from a wrong movement, and naming both would say one thing twice.
+    if [rule.measure for _, rule in faults[:2]] == ["end", "rise"]:
+        return faults[1:]
     return faults
 
 
