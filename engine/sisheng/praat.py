@@ -167,14 +167,23 @@ def _headerless_points(path: Path, table: parselmouth.Data) -> Array:
     return np.array(points)
 
 
+def _name(path: Path) -> str:
+    name = str(path.absolute())
+    try:
+        name.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(f"Praat cannot open {path}, whose name is not UTF-8.") from error
+    return name
+
+
 def _read(path: Path, *classes: str) -> parselmouth.Data:
     with path.open("rb") as file:  # the system's reason is clearer than Praat's
         if not file.read(1):
             raise InputError(f"{path} is empty.")
     try:
-        things = [parselmouth.read(str(path.absolute()))]
+        things = [parselmouth.read(_name(path))]
         if things[0].class_name == "Collection":  # several objects saved together
-            things = call("Read from file", str(path.absolute()))
+            things = call("Read from file", _name(path))
     except parselmouth.PraatError as error:
         cause = str(error).splitlines()[0].rstrip(".")
         raise InputError(f"Praat cannot read {path} as a {classes[0]}: {cause}.") from error
@@ -189,6 +198,6 @@ def _save(path: Path, thing: parselmouth.Data, command: str) -> None:
     # Praat's default for Chinese labels is UTF-16, which few other programs read.
     call("Text writing preferences", "UTF-8")
     try:
-        call(thing, command, str(path.absolute()))
+        call(thing, command, _name(path))
     except parselmouth.PraatError as error:
         raise InputError(f"{path} cannot be written.") from error

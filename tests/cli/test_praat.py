@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import parselmouth
 import pytest
@@ -95,6 +97,11 @@ def test_an_aligners_pauses_are_not_syllables(tmp_path):
 def test_times_outside_the_recording_widen_the_grid(tmp_path):
     path = grid(tmp_path, phrases=PointTier([Point(-0.2, "0.4")]))
     assert call(parselmouth.read(str(path)), "Get time of point", 1, 1) == -0.2
+
+
+def test_a_name_from_a_chinese_zip_file_is_refused_in_words(tmp_path):
+    with pytest.raises(InputError, match="not UTF-8"):
+        write_pitch_tier(tmp_path / os.fsdecode("你好".encode("gbk")), CONTOUR)
 
 
 def test_the_wrong_file_is_named(tmp_path):

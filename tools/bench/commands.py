@@ -101,13 +101,15 @@ def main() -> None:
     parser.add_argument("manifest", type=Path)
     clips = read_manifest(parser.parse_args().manifest)
     sentences = [clip for clip in clips if clip.kind == "sentence"]
-    word = next(clip for clip in clips if clip.kind == "word" and clip.text)
+    # A sentence's first two hanzi, since a prompt in hanzi has the dictionaries to load.
+    first = next(clip for clip in sentences if clip.text[:2].isalpha())
     with TemporaryDirectory() as name:
         folder = Path(name)
         show("sisheng --help", cost(*SISHENG, "--help"), "0.3 s")
         show("  Python alone", cost("-c", "pass"))
-        one_word = write_recording(folder / "word.wav", [word], word.seconds)
-        show("check, one word", cost(*SISHENG, "check", one_word, "--prompt", word.text), "2 s")
+        one_word = write_recording(folder / "word.wav", [first], first.end_ms[1] / 1000)
+        word = cost(*SISHENG, "check", one_word, "--prompt", first.text[:2])
+        show("check, one word", word, "2 s")
         show("  Praat's pitch alone", cost(*PRAAT_PITCH, one_word))
 
         short = cost(*SISHENG, "check", write_recording(folder / "a.wav", sentences, 360), runs=1)

@@ -4,6 +4,8 @@ Each command is a plain function in its own module. It imports what is slow to l
 body, so that `--help` answers at once.
 """
 
+import atexit
+import gc
 import io
 import sys
 
@@ -32,6 +34,7 @@ for command in serve, listen, check, grade, fit, latency:
 
 def main() -> None:
     """Run the command line; a refusal is one sentence and exit status 1."""
+    atexit.register(gc.freeze)  # collecting numba's objects at exit would take 0.2 s
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pipe on Windows may have no hanzi
     try:
