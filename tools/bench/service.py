@@ -52,11 +52,15 @@ def summary(delays: Delays) -> str:
     )
 
 
-def idle(server: Server) -> None:
+def idle(server: Server, label: str) -> None:
     began_s = server.cpu_s()
     time.sleep(IDLE_S)
     share = (server.cpu_s() - began_s) / IDLE_S
-    print(f"Idle: {share:.2%} of a core (target 1%), {server.memory_mb():.0f} MB (target 250)")
+    libraries_mb = sum(process.memory_info().shared for process in server.family()) / 1e6
+    print(
+        f"{label}: {share:.2%} of a core (target 1%); {server.memory_mb():.0f} MB resident "
+        f"(target 250), of which {libraries_mb:.0f} MB are shared library code"
+    )
 
 
 def first_and_tenth(server: Server, script: Script) -> None:
@@ -108,8 +112,9 @@ def main() -> None:
         print(f"Ready after {time.perf_counter() - began:.2f} s on a second start (target 2)")
         ourselves.cpu_affinity(other_cores)
         if "start" in options.only:
-            idle(server)
+            idle(server, "Idle")
             first_and_tenth(server, min(scripts, key=lambda script: len(script.chunks)))
+            idle(server, "Idle after use")
         if "load" in options.only:
             load(server, scripts, options.streams, options.seconds, f"{options.streams} streams")
         if "nuisances" in options.only:

@@ -7,16 +7,19 @@ import socket
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from http import HTTPStatus
 
+import numpy as np
 from websockets.http11 import Request, Response
 
 from sisheng import mandarin
+from sisheng.audio.resample import resample
 from sisheng.engine import Engine
 from sisheng.protocol import STREAM_PATH
 from sisheng.server.access import Access
 from sisheng.server.conversation import Conversation, Shared
-from sisheng.server.footprint import load_kernels_lightly
+from sisheng.server.footprint import light_engine
 from sisheng.server.listener import tls_context
 from sisheng.server.metrics import Metrics
 from sisheng.server.refusals import HttpError, internal_error
@@ -39,8 +42,7 @@ def serve(
     settings: Settings, listener: socket.socket, metrics: Metrics, on_ready: Callable[[], None]
 ) -> None:
     """Serve until SIGTERM, which lets attempts finish, or SIGINT, which finishes them now."""
-    load_kernels_lightly()
-    engine = Engine(settings.models)
+    engine = light_engine(settings.models)
     mandarin.warm_up()
 
     async def main() -> None:
@@ -61,6 +63,12 @@ def serve(
         signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     asyncio.run(main())
+
+
+@cache
+def _load_resampler() -> None:
+    """Browsers send 44.1 or 48 kHz. The first connection waits for this, and so no attempt does."""
+    resample(np.zeros(480, np.float32), 48000)
 
 
 class Service:
@@ -165,6 +173,7 @@ class Service:
                 self._access.check_token(request.headers)
                 self._check_room()
                 if "Upgrade" in request.headers:
+                    _load_resampler()
                     return wire.handshake(request)
             return await self._site.answer(request, path)
         except HttpError as error:
