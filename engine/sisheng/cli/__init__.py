@@ -14,6 +14,7 @@ import typer
 from sisheng.cli.check import check
 from sisheng.cli.fit import fit
 from sisheng.cli.grade import grade
+from sisheng.cli.intonation import intonation
 from sisheng.cli.latency import latency
 from sisheng.cli.listen import listen
 from sisheng.cli.serve import serve
@@ -28,7 +29,7 @@ app = typer.Typer(
     rich_markup_mode=None,  # rich takes longer to import than all the rest of `--help`
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in serve, listen, check, grade, fit, latency:
+for command in serve, listen, check, grade, fit, intonation, latency:
     app.command()(command)
 
 

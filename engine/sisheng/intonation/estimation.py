@@ -16,6 +16,10 @@ from sisheng.intonation.path import StatePath
 from sisheng.intonation.settings import METHODS, Method, Settings, style_name, tuned
 from sisheng.intonation.space import space
 
+# SPACE explains part of the contour by noise on the command signals. These last least-squares steps
+# make the commands alone account for it.
+_FINAL_STEPS = 6
+
 
 def estimate(
     f0_hz: ArrayLike,
@@ -40,7 +44,7 @@ def estimate(
         return Commands([], [], base_hz=0.0)
     settings = settings or tuned()[style_name(signed)][method]
     path = _search(contour, signed, method, settings, models)
-    commands = refine(contour, path, settings.final_steps).commands(contour)
+    commands = refine(contour, path, _FINAL_STEPS).commands(contour)
     return msgspec.structs.replace(commands, rmse=log_f0_rmse(commands, track_hz, step))
 
 

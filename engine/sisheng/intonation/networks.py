@@ -50,11 +50,10 @@ def ce_commands(contour: Contour, chances: Array, settings: Settings) -> StatePa
     frames = len(contour.log_f0)
     voiced = contour.weight > 0
     chances = chances.repeat(STRIDE, axis=1)[:, :frames]
-    rows = []
-    for start, end in runs(~voiced).tolist():
-        at = start + int(chances[PHRASE, start:end].argmax())
-        if chances[PHRASE, at] > settings.phrase_threshold:
-            rows.append((PHRASE, at, at + 1, settings.start_magnitude))
+    rows = [
+        (PHRASE, at, at + 1, settings.start_magnitude)
+        for at in _phrase_frames(chances[PHRASE], voiced, settings)
+    ]
     width = max(1, round(settings.average_s / STEP_S))
     for kind, sign in zip(range(HIGH, len(chances)), (1, -1), strict=False):
         averaged = np.convolve(chances[kind], np.ones(width) / width, "same")
@@ -64,6 +63,28 @@ def ce_commands(contour: Contour, chances: Array, settings: Settings) -> StatePa
             if (end - start) * STEP_S >= settings.least_accent_s and voiced[start:end].any()
         ]
     return path_of(rows, frames)._replace(base=base_prior(contour, settings.base_drop))
+
+
+def _phrase_frames(chance: Array, voiced: Array, settings: Settings) -> list[int]:
+    """The peak of each unvoiced region, if it is high enough.
+
+    Two additions to the paper, because a fixed topology can neither add a phrase nor drop one:
+    voiced regions count too, with their own threshold, and of two near peaks the higher stays.
+    """
+    peaks = []
+    for region, threshold in (
+        (~voiced, settings.phrase_threshold),
+        (voiced, settings.voiced_phrase_threshold),
+    ):
+        highest = (start + int(chance[start:end].argmax()) for start, end in runs(region).tolist())
+        peaks += [at for at in highest if chance[at] > threshold]
+    kept: list[int] = []
+    for at in sorted(peaks):
+        if not kept or (at - kept[-1]) * STEP_S >= settings.peak_spacing_s:
+            kept.append(at)
+        elif chance[at] > chance[kept[-1]]:
+            kept[-1] = at
+    return kept
 
 
 @cache

@@ -31,6 +31,9 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     start_amplitude: float = 0.3
     average_s: float = 0.04
     least_accent_s: float = 0.016
+    # Our additions to that rule; 1 and 0 turn them off
+    voiced_phrase_threshold: float = 0.5
+    peak_spacing_s: float = 0.3
 
     # SPACE
     noise_sd: float = 0.05
@@ -42,9 +45,8 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     accent_cost: float = 2.0
     phrase_reward: float = 100.0
     least_phrase: float = 0.1
-    reach_s: float = 0.6
+    reach_s: float = 1.2
     iterations: int = 5
-    final_steps: int = 3
 
 
 def style_name(signed: bool) -> str:

@@ -21,7 +21,7 @@ def space(
     settings: Settings,
     pattern: tuple[Array, Array] | None = None,
 ) -> StatePath:
-    """Improve on `start`. A `pattern` (kinds, and a frame near which each ends) fixes the topology."""
+    """Improve on `start`. A `pattern` (kinds, and roughly where each ends) fixes the topology."""
     spreads = Spreads(settings.noise_sd, settings.phrase_sd, settings.accent_sd)
     levels = np.outer([1, -1] if signed else [1], np.linspace(0.08, 0.8, _LEVELS_A_SIGN))
     duration_score = _duration_scores(settings, longest_s=0.6 if signed else 1.2)

@@ -1,0 +1,82 @@
+"""How often phrasing advice appears on native sentences, and on the same with each fault.
+
+python -m tools.intonation.advice DEV
+python -m tools.intonation.advice TRAIN --held-out    # also prints what limits natives stay under
+"""
+
+import argparse
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from rich.progress import track as progress
+
+from sisheng import Engine
+from sisheng.arrays import Array
+from sisheng.events import Pitch, PromptSyllable, Result
+from sisheng.intonation.advice import CHECKS
+from sisheng.intonation.contour import STEP_S
+from sisheng.intonation.delivery import analyse
+from sisheng.mandarin import parse_prompt
+from sisheng.session import PHRASING_SYLLABLES
+from tools.intonation.corpus import sentences, spoken
+from tools.intonation.faults import FAULTS, with_faults
+from tools.manifest import RATE_HZ, read_samples
+
+PERCENTILES = 95, 97, 98, 99
+
+
+def hear(engine: Engine, samples: Array, prompt: list[PromptSyllable]) -> tuple[Result, Array]:
+    """A fresh session's result, and the pitch that it sent."""
+    session = engine.session(RATE_HZ, prompt)
+    *events, result = session.feed(samples) + session.finish()
+    assert isinstance(result, Result)
+    pitch = [hz or 0.0 for event in events if isinstance(event, Pitch) for hz in event.hz]
+    return result, np.array(pitch)
+
+
+def codes_of(result: Result) -> set[str]:
+    return {one.code for one in result.phrasing.advice} if result.phrasing else set()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("manifest", type=Path)
+    parser.add_argument("--held-out", action="store_true", help="only speakers kept from training")
+    options = parser.parse_args()
+    clips = [clip for clip in sentences(options.manifest) if clip.held_out or not options.held_out]
+    engine, rng = Engine(), np.random.default_rng(0)
+    advised: dict[str, list[set[str]]] = defaultdict(list)
+    strengths: dict[str, list[float]] = defaultdict(list)
+    for clip in progress(clips, "Listening", transient=True):
+        prompt, samples = parse_prompt(clip.text or " ".join(clip.pinyin)), read_samples(clip.audio)
+        if len(prompt) < PHRASING_SYLLABLES:
+            continue
+        result, f0_hz = hear(engine, samples, prompt)
+        advised["native"].append(codes_of(result))
+        if delivery := analyse(f0_hz, STEP_S, prompt, result.syllables):
+            for code, check in CHECKS.items():
+                signs = [sign.strength for sign in check.signs(delivery)]
+                strengths[code].append(max(signs, default=-np.inf))
+        if len(prompt) == len(clip.pinyin):  # else its words cannot be found in the recording
+            for name, faulty in with_faults(samples, prompt, spoken(clip), rng).items():
+                advised[name].append(codes_of(hear(engine, faulty, prompt)[0]))
+
+    print(f"| Speech | Sentences | Any advice | {' | '.join(f'`{code}`' for code in CHECKS)} |")
+    print("|---" * (3 + len(CHECKS)) + "|")
+    for name in "native", *FAULTS:
+        found = advised[name]
+        shares = [np.mean([bool(codes) for codes in found])]
+        shares += [np.mean([code in codes for codes in found]) for code in CHECKS]
+        print(f"| {name} | {len(found)} | {' | '.join(f'{share:.1%}' for share in shares)} |")
+    if options.held_out:
+        print(f"\nNative strengths at percentiles {PERCENTILES}:")
+        for code, values in strengths.items():
+            marks = np.percentile(values, PERCENTILES, method="nearest").round(2)
+            print(f"{code}: {marks}; the limit is {CHECKS[code].limit}")
+
+
+if __name__ == "__main__":
+    main()
