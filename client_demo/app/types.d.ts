@@ -8,6 +8,15 @@ export interface Item {
   meaning: string;
   /** Written tones, where they are known without asking the server. */
   tones?: number[];
+  /** Typed by the learner, and so from no deck. */
+  typed?: boolean;
+}
+
+/** Where the learner is. `choice` narrows the deck. */
+export interface Place {
+  deck: string;
+  choice: string;
+  item: Item | null;
 }
 
 export interface Deck {

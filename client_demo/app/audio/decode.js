@@ -4,8 +4,9 @@
 import { SishengError } from "../../sisheng.js";
 
 const RATE_HZ = 24000;
-// A file is decoded whole, so one that would swamp the tab is refused unread.
-const MAX_FILE_MB = 30;
+// A file is decoded whole, so one that would swamp the tab is refused by its size or its header.
+const MAX_FILE_MB = 100;
+const HEADER_WAIT_MS = 2000;
 
 /** @param {Uint8Array<ArrayBuffer>} bytes @returns {Promise<Sound>} */
 export async function decode(bytes) {
@@ -16,16 +17,29 @@ export async function decode(bytes) {
   return { samples: channels[energies.indexOf(Math.max(...energies))], sampleRate: RATE_HZ };
 }
 
+/** Zero where the header does not say, as in a browser's own WebM recordings. @param {Blob} file */
+async function statedSeconds(file) {
+  const audio = Object.assign(new Audio(), { preload: "metadata", src: URL.createObjectURL(file) });
+  await new Promise((resolve) => {
+    audio.onloadedmetadata = audio.onerror = resolve;
+    setTimeout(resolve, HEADER_WAIT_MS);
+  });
+  URL.revokeObjectURL(audio.src);
+  return Number.isFinite(audio.duration) ? audio.duration : 0;
+}
+
 /** @param {Blob} file @param {string} name @param {number} maxSeconds */
 export async function decodeFile(file, name, maxSeconds) {
   /** @param {string} why */
   const refusal = (why) => new SishengError("bad_audio", `“${name}” ${why}.`);
   if (file.size > MAX_FILE_MB * 1e6) throw refusal(`is larger than ${MAX_FILE_MB} MB: use a shorter recording`);
+  const tooLong = refusal(`is longer than ${maxSeconds} seconds: use a shorter recording`);
+  if ((await statedSeconds(file)) > maxSeconds) throw tooLong;
   const sound = await file
     .arrayBuffer()
     .then((bytes) => decode(new Uint8Array(bytes)))
     .catch(() => Promise.reject(refusal("is not a recording that this browser can read")));
-  if (secondsOf(sound) > maxSeconds) throw refusal(`is longer than ${maxSeconds} seconds: use a shorter recording`);
+  if (secondsOf(sound) > maxSeconds) throw tooLong;
   return sound;
 }
 

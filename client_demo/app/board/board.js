@@ -74,8 +74,7 @@ export class Board {
       this.#cells[syllable.index]?.show(syllable);
       this.#stale.add(syllable.index);
       const next = syllable.index + 1;
-      if (next % this.#columns === 0)
-        this.#cells[next]?.element.scrollIntoView({ block: "nearest", behavior: "smooth" });
+      if (next % this.#columns === 0) this.#cells[next]?.element.scrollIntoView({ block: "nearest" });
     }
     if (!this.#frame) this.#frame = requestAnimationFrame(() => this.#draw());
   }
@@ -97,6 +96,11 @@ export class Board {
   /** @param {number | null} index */
   setPlaying(index) {
     this.#cells.forEach(({ element }, i) => element.toggleAttribute("data-playing", i === index));
+  }
+
+  /** Bring the first syllable back, after the page has followed a long prompt or its feedback. */
+  rewind() {
+    if (this.#root.getBoundingClientRect().top < 0) this.#root.scrollIntoView();
   }
 
   /** @param {number} index */

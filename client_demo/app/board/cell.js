@@ -7,11 +7,13 @@ import { NEUTRAL } from "./shapes.js";
 
 const LINES = /** @type {const} */ (["expected", "phrase", "model", "target", "contour"]);
 
+/** Words that only screen readers get. @param {string} text */
+const unseen = (text) => el("span", { class: "visually-hidden" }, text);
+
 /** @param {Syllable} syllable */
 function verdictWords({ verdict, tone }) {
-  if (verdict === "correct") return "right";
-  if (verdict === "wrong" && tone) return tone === NEUTRAL ? "neutral" : `said ${tone}`;
-  return verdict ?? "";
+  if (verdict !== "wrong") return [verdict === "correct" ? "right" : verdict];
+  return tone === NEUTRAL ? [unseen("wrong, you said "), "neutral"] : [unseen("wrong, you "), `said ${tone}`];
 }
 
 export class Cell {
@@ -20,7 +22,6 @@ export class Cell {
   #written = el("span", { class: "written" });
   #sound = el("span", { class: "sound" });
   #reading;
-  #label = "";
 
   /** @param {Reading | null} reading null in free speech, where the cell shows the tone that was heard */
   constructor(reading) {
@@ -47,10 +48,10 @@ export class Cell {
     fill(this.#written, nameOf(reading), punctuation);
     this.#written.classList.toggle("hanzi", hanzi !== null);
     this.#written.lang = hanziLanguage();
-    const changed = citation !== spoken && el("span", { class: "citation" }, `${citation} → `);
+    const changed = citation !== spoken && el("span", { class: "citation" }, citation);
     fill(this.#sound, changed, el("span", { class: "spoken" }, hanzi ? spoken : toneName(reading.spoken)));
     this.element.toggleAttribute("data-polyphone", reading.alternatives.length > 0);
-    this.#label = [hanzi, spoken, toneName(reading.spoken)].filter(Boolean).join(", ");
+    if (hanzi) this.#sound.append(unseen(`, ${toneName(reading.spoken)}, `));
   }
 
   /** @param {Syllable | undefined} syllable */
@@ -60,17 +61,12 @@ export class Cell {
     if (syllable) element.dataset.verdict = syllable.verdict ?? "heard";
     else delete element.dataset.verdict;
     if (this.#reading) {
-      fill(this.#verdict, syllable?.verdict && icon(syllable.verdict), syllable && verdictWords(syllable));
-      const outcome =
-        syllable?.verdict === "wrong" && heard
-          ? `wrong, you said ${toneName(heard)}`
-          : syllable && verdictWords(syllable);
-      element.ariaLabel = outcome ? `${this.#label}: ${outcome}` : this.#label;
+      fill(this.#verdict, ...(syllable?.verdict ? [icon(syllable.verdict), ...verdictWords(syllable)] : []));
     } else {
       fill(this.#written, heard === NEUTRAL ? "·" : `${heard ?? "\u00a0"}`);
       fill(this.#sound, heard ? TONE_WORDS[heard] : "\u00a0");
-      element.ariaLabel = heard ? toneName(heard) : "Nothing heard yet";
       element.disabled = !heard;
+      element.ariaHidden = String(!heard);
     }
   }
 

@@ -2,9 +2,17 @@
 
 /** @import { Shape } from "./shapes.js" */
 
+const MARGIN_LEVELS = 0.7;
+
+/** Pitch far outside the scale is squeezed into the margin: cut off, a fall would look level. @param {number} level */
+function squeezed(level) {
+  const inside = Math.min(Math.max(level, 0.05 + MARGIN_LEVELS), 5.95 - MARGIN_LEVELS);
+  const beyond = level - inside;
+  return inside + (MARGIN_LEVELS * beyond) / (MARGIN_LEVELS + Math.abs(beyond));
+}
+
 /** @param {number} share @param {number} level */
-const point = (share, level) =>
-  `${(100 * share).toFixed(1)} ${(100 - (100 * Math.min(Math.max(level, 0.1), 5.9)) / 6).toFixed(1)}`;
+const point = (share, level) => `${(100 * share).toFixed(1)} ${(100 - (100 * squeezed(level)) / 6).toFixed(1)}`;
 
 /** A shape with its corners rounded. @param {Shape} shape */
 export function levelPath(shape) {
@@ -23,14 +31,4 @@ export function framePath(levels, slots = levels.length) {
     if (level !== null) path += (levels[i - 1] == null ? "M" : "L") + point(i / Math.max(slots - 1, 1), level);
   });
   return path;
-}
-
-/** A straight line, cut where it leaves the box so that its slope stays true. @param {number} from @param {number} to */
-export function linePath(from, to) {
-  if (Math.max(from, to) < 0.1 || Math.min(from, to) > 5.9) return "";
-  const ends = [from, to].map((level, i) => {
-    const inside = Math.min(Math.max(level, 0.1), 5.9);
-    return point(inside === level ? i : (inside - from) / (to - from), inside);
-  });
-  return `M${ends.join("L")}`;
 }

@@ -4,7 +4,7 @@
 /** @import { Syllable } from "../../sisheng.js" */
 /** @import { Take } from "../speech/take.js" */
 /** @import { Scale } from "./shapes.js" */
-import { framePath, linePath } from "./paths.js";
+import { framePath } from "./paths.js";
 import { KNOWN_VOICE_S, scaleOf, USUAL_STEP_ST } from "./shapes.js";
 
 /** @typedef {[first: number, end: number]} Frames */
@@ -18,6 +18,8 @@ const USUAL_SYLLABLE_S = 0.35;
 const FALSE_START_S = 0.3;
 // No voice moves this far in one frame: the tracker changed octave.
 const JUMP_ST = 5;
+// Where along a syllable its smooth lines are sampled.
+const SHARES = [0, 0.2, 0.4, 0.6, 0.8, 1];
 
 /** @param {Take} take @param {number} first @param {number} end @returns {Frames | null} */
 function voicedPart({ pitchSt }, first, end) {
@@ -90,17 +92,13 @@ export function livePath(take, scale) {
 export function syllablePaths(take, syllable, scale) {
   const frames = framesOf(take, syllable);
   if (!frames) return { contour: "", target: "", phrase: "" };
-  const [from, to] = [frames[0] * take.step, (frames[1] - 1) * take.step];
+  const times = SHARES.map((share) => (frames[0] + share * (frames[1] - 1 - frames[0])) * take.step);
   const { target, start } = syllable;
-  const aims = target && [from, to].map((time) => levelOf(scale, target.offset + target.slope * (time - (start ?? 0))));
   const curve = take.result?.phrasing;
-  const phrase = [0, 0.25, 0.5, 0.75, 1].map((share) => {
-    const hz = curve?.hz[Math.round((from + share * (to - from) - curve.start) / curve.step)];
+  const aims = times.map((time) => target && levelOf(scale, target.offset + target.slope * (time - (start ?? 0))));
+  const phrase = times.map((time) => {
+    const hz = curve?.hz[Math.round((time - curve.start) / curve.step)];
     return hz ? levelOf(scale, 12 * Math.log2(hz)) : null;
   });
-  return {
-    contour: framePath(levels(take, frames, scale)),
-    target: aims ? linePath(aims[0], aims[1]) : "",
-    phrase: framePath(phrase),
-  };
+  return { contour: framePath(levels(take, frames, scale)), target: framePath(aims), phrase: framePath(phrase) };
 }

@@ -11,7 +11,7 @@ const COLUMN_BREAK = new RegExp(
     /\t|\s[-–—=|]\s|"[,;]"?|[,;]"/,
     /(?<=[\p{sc=Han}。！？)）])[\s,;:，；：=–—-]+(?=\p{sc=Latin})/u,
     /(?<=[\p{sc=Latin}\d])[,;:=](?=\s?\p{sc=Han})/u,
-    /(?<=\p{sc=Han})[,;]+$/u,
+    /[,;]+$/,
     /(?<=[a-z][0-5])[,;:](?=\s?[a-z]+(?:\s|$))/u,
   ]
     .map(({ source }) => source)

@@ -10,8 +10,8 @@ export const SENTENCES = rows(`
 我在学中文。 34212 I am learning Chinese.
 请再说一遍。 34124 Please say that again.
 请说慢一点。 31443 Please speak more slowly.
-我听不懂。 3143 I don't understand.
-这个多少钱？ 45132 How much is this?
+我听不懂。 3153 I don't understand.
+这个多少钱？ 45152 How much is this?
 太贵了。 445 That is too expensive.
 我要一杯咖啡。 344111 I'll have a cup of coffee.
 洗手间在哪里？ 331433 Where is the toilet?
@@ -22,7 +22,7 @@ export const SENTENCES = rows(`
 这个菜很好吃。 454331 This dish is delicious.
 请给我菜单。 33341 The menu, please.
 可以刷卡吗？ 33135 Can I pay by card?
-地铁站远不远？ 434343 Is the metro station far?
+地铁站远不远？ 434353 Is the metro station far?
 我坐火车去北京。 3431431 I am taking the train to Beijing.
 前面往左走。 24333 Turn left up ahead.
 我迷路了。 3245 I am lost.

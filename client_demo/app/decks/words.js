@@ -150,7 +150,7 @@ export const MINIMAL_PAIRS = rows(`
 汉语，韩语 4323 Chinese · Korean
 熊猫，胸毛 2112 panda · chest hair
 练习，联系 4224 to practise · to contact
-老师，老是 3134 teacher · always
+眼睛，眼镜 3534 eye · glasses
 山西，陕西 1131 Shanxi · Shaanxi
 时间，事件 2144 time · event
 北京，背景 3143 Beijing · background

@@ -67,6 +67,8 @@ export function showFeedback({ take, readings }, players) {
   );
   const remarks = take.heardAny ? [...hints, ...advice] : [el("li", {}, el("p", {}, ADVICE_ON_SILENCE))];
   fill(byId("hints"), ...remarks);
+  // On a small screen the first thing to change would lie below the fold.
+  remarks[0]?.scrollIntoView({ block: "nearest" });
 
   const heard = readings.length ? [] : take.syllables.map(({ tone }) => `${toneName(tone ?? 5)}.`);
   const spoken = remarks.map((remark) =>

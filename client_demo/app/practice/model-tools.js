@@ -2,7 +2,7 @@
 
 /** @import { Entry } from "../types.js" */
 import { decodeFile } from "../audio/decode.js";
-import { takeTurn, within } from "../audio/turns.js";
+import { stopTurn, takeTurn, within } from "../audio/turns.js";
 import { finishListening, isListening, listen } from "../speech/listen.js";
 import { onJournal, remove } from "../store/journal.js";
 import { byId } from "../ui/dom.js";
@@ -30,7 +30,7 @@ function showModel(found) {
 async function loadModel() {
   const search = ++searches;
   showModel({ model: null });
-  byId("model").hidden = !scene.prompt;
+
   if (!scene.readings.length) return;
   try {
     const found = await findModel(scene);
@@ -71,7 +71,7 @@ export function startModelTools() {
   onJournal((table) => table === "clips" && loadModel());
   const playButton = byId("play-model");
   playButton.onclick = () => scene.model && toggle(playButton, replay(board, scene.model, "said"));
-  byId("record-model").onclick = () => (isListening() ? finishListening() : takeTurn(record));
+  byId("record-model").onclick = () => (isListening() ? finishListening() : (stopTurn(), takeTurn(record)));
   byId("import-model").onclick = () => chooseFile(AUDIO_FILES, (file) => importClip(file).catch(report));
   byId("remove-model").onclick = () => removeClip().catch(report);
 }

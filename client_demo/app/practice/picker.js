@@ -1,6 +1,6 @@
 // Choosing what to say: a deck and its next item, a typed phrase, or a pasted text.
 
-/** @import { Item } from "../types.js" */
+/** @import { Item, Place } from "../types.js" */
 import { SishengError } from "../../sisheng.js";
 import { stopTurn, within } from "../audio/turns.js";
 import { DECKS, NEW_TEXT } from "../decks/decks.js";
@@ -13,8 +13,9 @@ import { notice, report } from "../ui/notices.js";
 import { act, present, showTake } from "./stage.js";
 
 const choiceMenu = byId("choice", HTMLSelectElement);
-let { deck, choice } = setting("place");
-/** @type {Item[]} The items of this visit, the one on show last. */
+const phraseField = byId("phrase", HTMLInputElement);
+let [deck, choice] = ["pairs", ""];
+/** @type {(Place & {item: Item})[]} The items of this visit, the one on show last. */
 const trail = [];
 
 const deckButtons = Object.entries(DECKS).map(([id, { name, emblem }]) => {
@@ -22,15 +23,18 @@ const deckButtons = Object.entries(DECKS).map(([id, { name, emblem }]) => {
   return button({ "data-deck": id }, () => openDeck(id), badge, name);
 });
 
-/** Show the deck and its choices, and settle on one that exists. */
-function showChoices() {
+/** Show the deck and its choices, and settle on one that exists. @param {boolean} [typed] no deck is in use */
+function showChoices(typed = false) {
   const { choices } = DECKS[deck];
   const options = choices?.options() ?? [];
   if (!options.some(([value]) => value === choice)) choice = options[0]?.[0] ?? "";
   fill(choiceMenu, ...options.map(([value, label]) => el("option", { value }, label)));
-  Object.assign(choiceMenu, { value: choice, hidden: !choices, ariaLabel: choices?.label });
-  for (const each of deckButtons) each.ariaPressed = String(each.dataset.deck === deck);
-  byId("delete-text").hidden = deck !== "own";
+  Object.assign(choiceMenu, { value: choice, hidden: typed || !choices, ariaLabel: choices?.label });
+  for (const each of deckButtons) each.ariaPressed = String(!typed && each.dataset.deck === deck);
+  // On a phone the decks are a strip that scrolls sideways.
+  const { offsetLeft, offsetWidth } = deckButtons[Object.keys(DECKS).indexOf(deck)];
+  byId("decks").scrollLeft = offsetLeft - (innerWidth - offsetWidth) / 2;
+  byId("delete-text").hidden = typed || deck !== "own";
 }
 
 /** @param {boolean} editing */
@@ -42,7 +46,9 @@ function showEditor(editing) {
 /** @param {Item} item */
 function show(item) {
   showEditor(false);
-  trail.push(item);
+  showChoices(item.typed);
+  if (!item.typed) phraseField.value = "";
+  trail.push({ deck, choice, item });
   buttonById("previous").disabled = trail.length < 2;
   saveSetting("place", { deck, choice, item });
   return present(item);
@@ -52,12 +58,13 @@ function show(item) {
 export async function advance(signal) {
   showTake(null);
   if (choice === NEW_TEXT) {
+    showChoices();
     showEditor(true);
     return stopTurn();
   }
   const items = await within(signal, Promise.resolve(DECKS[deck].items(choice)));
   if (!items.length) throw new SishengError("bad_input", "This text holds no Mandarin to practise.");
-  const shown = trail.map(({ prompt }) => prompt);
+  const shown = trail.map(({ item }) => item.prompt);
   // A first visit opens on the deck's first word, which is the friendliest.
   const ordered = DECKS[deck].ordered || (!trail.length && !journal.attempts.length);
   await show(nextItem(items, journal.attempts, { shown, ordered }));
@@ -70,9 +77,11 @@ export function openDeck(id, narrower = "") {
   void act(advance);
 }
 
-/** Put up the item of the last visit, or a first one. */
+/** Put up the last item again: of this visit, else of the one before, else a first one. */
 export function resume() {
-  const item = trail.pop() ?? setting("place").item;
+  const place = trail.pop() ?? setting("place");
+  const { item } = place;
+  [deck, choice] = [Object.hasOwn(DECKS, place.deck) ? place.deck : "pairs", place.choice];
   showChoices();
   void act(item ? () => show(item) : advance);
 }
@@ -99,9 +108,8 @@ async function deleteText() {
 }
 
 export function startPicker() {
-  if (!Object.hasOwn(DECKS, deck)) deck = "pairs";
   fill(byId("decks"), ...deckButtons);
-  onJournal((table) => table === "texts" && showChoices());
+  onJournal((table) => table === "texts" && showChoices(trail.at(-1)?.item.typed));
   choiceMenu.onchange = () => openDeck(deck, choiceMenu.value);
   byId("next").onclick = () => act(advance);
   byId("previous").onclick = () => (trail.pop(), resume());
@@ -109,7 +117,8 @@ export function startPicker() {
   byId("text-form").onsubmit = (event) => (event.preventDefault(), saveText().catch(report));
   byId("phrase-form").onsubmit = (event) => {
     event.preventDefault();
-    const prompt = byId("phrase", HTMLInputElement).value.trim();
-    if (prompt) void act(async () => (await show({ prompt, meaning: "" })) && byId("speak").focus());
+    const prompt = phraseField.value.trim();
+    if (prompt)
+      void act(async () => (await show({ prompt, meaning: "Your phrase", typed: true })) && byId("speak").focus());
   };
 }

@@ -26,6 +26,7 @@ let running = false;
 async function tryOnce(signal, keepLast) {
   const { prompt, readings, item } = scene;
   let shown = false;
+  board.rewind();
   /** @param {Take} take */
   const onStart = (take) => {
     if (!keepLast) showTake(null);

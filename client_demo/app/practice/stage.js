@@ -84,7 +84,8 @@ function choose(index) {
 export function showListening(phase) {
   const { take, prompt } = scene;
   const first = prompt ? "Press Speak, then say it." : "Press Speak, talk, then press Stop.";
-  showPhase(byId("speak"), byId("cue"), phase, take ? "Speak again, or choose a syllable to hear it alone." : first);
+  const cue = take?.heardAny ? "Speak again, or choose a syllable to hear it alone." : first;
+  showPhase(byId("speak"), byId("cue"), phase, byId("refusal").hidden ? cue : "");
 }
 
 /** Show a finished take, or wipe the last one. @param {Take | null} take */
@@ -101,7 +102,6 @@ export function redraw() {
   board.setModel(scene.model);
   showRules(scene.readings);
   showTake(scene.take);
-  showListening("idle");
 }
 
 /** @param {SishengError | null} error why the item cannot be practised */
@@ -110,7 +110,8 @@ function showRefusal(error) {
   fill(refusal, error && el("q", {}, scene.prompt.slice(0, 200)), error && el("p", { role: "alert" }, error.message));
   refusal.hidden = !error;
   byId("board").hidden = byId("legend").hidden = buttonById("speak").disabled = Boolean(error);
-  buttonById("melody").disabled = Boolean(error) || !scene.prompt;
+  byId("model").hidden = byId("key-aim").hidden = buttonById("melody").disabled = Boolean(error) || !scene.prompt;
+  showListening("idle");
 }
 
 /** Replace the scene at once. Resolves to whether the item can be practised. @param {Item} item */
@@ -119,6 +120,7 @@ export function present(item) {
   byId("meaning").textContent = item.meaning || "Say this";
   showRefusal(null);
   redraw();
+  board.rewind();
   hooks.onScene();
   return (mine.ready = mine.read().then(
     () => {

@@ -2,7 +2,7 @@
 
 import { Client } from "../../sisheng.js";
 import { saveSetting, setting } from "../store/settings.js";
-import { connectionNotice, notice } from "../ui/notices.js";
+import { connectionNotice } from "../ui/notices.js";
 
 /** A token arrives in the fragment. It is kept for later visits, and taken out of the address bar. */
 function takeToken() {
@@ -34,7 +34,6 @@ client.on("status", ({ state, error }) => {
   }
   if (state === "open" && lost) {
     lost = false;
-    notice.clear();
     connectionNotice.tell("Reconnected. Carry on where you were.");
     for (const listener of returnListeners) listener();
   }

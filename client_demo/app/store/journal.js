@@ -98,9 +98,9 @@ export async function clipOf(item) {
 
 /** Add the records that are not here yet, and count them. @param {Partial<Tables>} tables */
 export async function merge(tables) {
-  const changes = await transact("readwrite", async (store) => {
-    /** @type {Change[]} */
-    const changes = [];
+  /** @type {Change[]} */
+  const changes = [];
+  await transact("readwrite", async (store) => {
     for (const table of TABLES) {
       const records = [...new Map(tables[table]?.map((record) => [record.id, record])).values()];
       const known = await Promise.all(records.map(({ id }) => answer(store(table).getKey(id))));
@@ -108,7 +108,6 @@ export async function merge(tables) {
       for (const record of added) store(table).add(record);
       if (added.length) changes.push({ table, added });
     }
-    return changes;
   });
   changes.forEach(publish);
   return changes.map(({ table, added }) => ({ table, count: added.length }));

@@ -2,7 +2,7 @@
 // tab never writes another's change away.
 
 /** @import { Region, Voice } from "../../sisheng.js" */
-/** @import { Item } from "../types.js" */
+/** @import { Place } from "../types.js" */
 
 const PREFIX = "sisheng.1.";
 
@@ -18,7 +18,7 @@ const DEFAULTS = {
   handsFree: false,
   token: "",
   voice: /** @type {Voice | null} */ (null),
-  place: /** @type {{deck: string, choice: string, item: Item | null}} */ ({ deck: "pairs", choice: "", item: null }),
+  place: /** @type {Place} */ ({ deck: "pairs", choice: "", item: null }),
 };
 
 /** @typedef {typeof DEFAULTS} Settings */

@@ -20,7 +20,7 @@ function route() {
   document.title = `${heading.textContent} · sisheng`;
   if (current) {
     heading.focus({ preventScroll: true });
-    scrollTo(0, 0);
+    scrollTo({ top: 0, behavior: "instant" });
   }
   current = name;
   views[name]();

@@ -42,7 +42,7 @@ function show(phase = "idle") {
   const { tone, picked } = round;
   const outcome =
     picked === tone ? `Right: ${toneInFull(tone)}.` : `That was ${toneInFull(tone)}. Press any tone to compare.`;
-  const cue = !take ? "Press Speak, and hold it for half a second." : picked ? outcome : "Which tone was that?";
+  const cue = !take ? "Press Speak, then say it slowly." : picked ? outcome : "Which tone was that?";
   showPhase(byId("ear-speak"), byId("ear-cue"), phase, cue);
   byId("ear-speak").hidden = Boolean(take);
   byId("ear-play").hidden = !take;

@@ -81,7 +81,7 @@ function showHeatMap(said) {
   };
   fill(
     byId("heat-map"),
-    el("tr", {}, el("th", { scope: "col" }, "1st \\ 2nd"), ...seconds.map((tone) => heading("col", tone))),
+    el("tr", {}, el("td"), ...seconds.map((tone) => heading("col", tone))),
     ...TONES.map((first) => el("tr", {}, heading("row", first), ...seconds.map((second) => cell(first, second)))),
   );
 }

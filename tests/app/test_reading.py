@@ -1,0 +1,113 @@
+"""How prompts are chosen, cut up and written."""
+
+import itertools
+
+import pytest
+from playwright.sync_api import expect
+
+from sisheng.events import Voice
+from sisheng.feedback.shapes import scale_of, shape_of
+from sisheng.mandarin import describe, parse_prompt
+from sisheng.mandarin.spelling import marked, zhuyin
+
+
+def test_script_notation_and_region(learner):
+    learner.type_phrase("学习垃圾")
+    learner.choose_setting("Traditional")
+    expect(learner[".cell .written"]).to_have_text(list("學習垃圾"))
+    expect(learner[".spoken"]).to_have_text(["xué", "xí", "lā", "jī"])
+    learner.choose_setting("Taiwan")
+    expect(learner[".spoken"]).to_have_text(["xué", "xí", "lè", "sè"])
+    learner.choose_setting("Zhuyin")
+    expect(learner[".spoken"]).to_have_text(["ㄒㄩㄝˊ", "ㄒㄧˊ", "ㄌㄜˋ", "ㄙㄜˋ"])
+
+
+def test_a_polyphones_reading_can_be_picked_and_is_remembered(learner):
+    learner.type_phrase("很长")
+    expect(learner[".spoken"]).to_have_text(["hěn", "cháng"])
+    learner.cells.nth(1).click()
+    learner.click("zhǎng")
+    expect(learner[".spoken"]).to_have_text(["hén", "zhǎng"])
+    learner.page.reload()
+    expect(learner[".spoken"]).to_have_text(["hén", "zhǎng"])
+    learner.cells.nth(1).click()
+    learner.click("cháng")
+    expect(learner[".spoken"]).to_have_text(["hěn", "cháng"])
+
+
+def test_a_pasted_text_is_read_in_order_and_can_be_deleted(learner):
+    learner.paste_text("word,meaning\n我很忙。你呢？\n")
+    expect(learner.notice).to_contain_text("Saved 2 items, and left out 1 line")
+    expect(learner.cells).to_have_count(3)
+    learner.click("Next")
+    expect(learner[".cell .written"]).to_have_text(["你", "呢？"])
+    learner.click("Delete")
+    expect(learner["#text"]).to_be_visible()
+    learner.click("Undo")
+    expect(learner["#stage"]).to_be_visible()
+
+
+def test_word_lists_as_people_keep_them(learner):
+    apple = [("苹果", "apple")]
+    lists = {
+        "\ufeff苹果\tapple\r\n\r\n": apple,
+        "苹果 - apple": apple,
+        "苹果,apple": apple,
+        "苹果;apple": apple,
+        "苹果：apple": apple,
+        "苹果\u3000apple": apple,
+        '"苹果","apple"': apple,
+        "apple,苹果": apple,
+        "1. 苹果 apple": apple,
+        "1\t苹果\tapple": apple,
+        "1,苹果,apple,,": apple,
+        "• 苹果 = apple\n苹果 - apple": apple,
+        "苹果,,": [("苹果", "")],
+        "苹果\tpíngguǒ\tapple": [("苹果", "píngguǒ, apple")],
+        "ping2guo3, apple": [("ping2guo3", "apple")],
+        "píngguǒ - apple": [("píngguǒ", "apple")],
+        "ni3 hao3, ni3 shuo1": [("ni3 hao3, ni3 shuo1", "")],
+        "长(zhǎng)大 grow up": [("长(zhǎng)大", "grow up")],
+        "3.5元": [("3.5元", "")],
+        "好,你说": [("好,你说", "")],
+        "他说：“好！”我走了。": [("他说：“好！”", ""), ("我走了。", "")],
+        "hello\n。。。": [],
+    }
+    for text, items in lists.items():
+        found = learner.call("decks/own-text", "readText", text)["items"]
+        assert [(item["prompt"], item["meaning"]) for item in found] == items, text
+
+
+def test_built_in_decks_agree_with_the_engine(learner):
+    decks = learner.page.evaluate(
+        """async () => ({
+          ...await import("./app/decks/words.js"), ...await import("./app/decks/sentences.js")
+        })"""
+    )
+    for item in itertools.chain(*decks.values()):
+        syllables = parse_prompt(item["prompt"])
+        written = [s.citation if s.sandhi == "third_tone" else s.spoken for s in syllables]
+        assert written == item["tones"], item["prompt"]
+    pairs = {tuple(item["tones"]) for item in decks["TONE_PAIRS"]}
+    assert pairs == set(itertools.product([1, 2, 3, 4], [1, 2, 3, 4, 5]))
+    for item in decks["MINIMAL_PAIRS"]:
+        one, other = ([s.pinyin for s in parse_prompt(w)] for w in item["prompt"].split("，"))
+        assert one == other, item["prompt"]
+
+
+def test_the_picture_uses_the_engines_shapes_and_scale(learner):
+    for case in itertools.product([1, 2, 3, 4, 5], [None, 1, 2, 3, 4, 5], [True, False]):
+        assert learner.call("board/shapes", "shapeOf", *case) == list(map(list, shape_of(*case)))
+    for spread_st in (1, 3.9, 7):
+        scale = learner.call("board/shapes", "scaleOf", {"mean_st": 90, "spread_st": spread_st})
+        assert tuple(scale.values()) == pytest.approx(scale_of(Voice(90, spread_st, 10)))
+
+
+def test_tone_marks_agree_with_the_engine(learner):
+    readings = describe("好，绿，六，贵，熊，学，二，哪儿，我，走，略")
+    cases = [({"pinyin": r.pinyin, "zhuyin": r.zhuyin}, t) for r in readings for t in range(1, 6)]
+    for notation, spell in [("pinyin", marked), ("zhuyin", zhuyin)]:
+        learner.call("store/settings", "saveSetting", "notation", notation)
+        for reading, tone in cases:
+            written = learner.call("ui/tones", "soundOf", reading, tone)
+            assert written == spell(reading["pinyin"], tone)

@@ -1,0 +1,80 @@
+"""Dropped files, and native models: imported, recorded or served."""
+
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.app.learner import RATE, wav
+from tests.cli.encoders import FORMS
+from tests.recordings import say
+
+
+def test_dropped_files_of_any_common_form_give_the_same_verdicts(learner, tmp_path):
+    learner.type_phrase("中国")
+    for name in [
+        "王 小明：第一课.WAV",
+        "telephone.wav",
+        "left silent.wav",
+        "inverted.wav",
+        "lossless.flac",
+        "editor.mp3",
+        "voice memo.m4a",
+        "opus.ogg",
+        "no duration.webm",
+    ]:
+        rate, save = FORMS[name]
+        save(tmp_path / name, say("zhong1 guo4", rate), rate)
+        learner.drop(name, (tmp_path / name).read_bytes())
+        expect(learner.summary).to_be_visible()
+        assert learner.verdicts() == ["correct", "wrong"], name
+    assert learner.export()["attempts"] == []
+
+
+def test_a_file_that_cannot_be_graded_says_why(learner):
+    for name, contents, words in [
+        ("empty.wav", b"", "is not a recording"),
+        ("<b>notes.wav", b"some text", "is not a recording"),
+        ("lecture.wav", wav(np.zeros(301 * 3000), 3000), "is longer than 300 seconds"),
+    ]:
+        learner.drop(name, contents)
+        expect(learner.notice).to_contain_text(f"“{name}” {words}")
+    learner.drop("quiet.wav", wav(np.zeros(RATE)))
+    expect(learner.summary).to_have_text("Nothing was heard")
+    expect(learner["#replay"]).to_be_hidden()
+
+
+def test_a_served_clip_is_found_by_either_script(learner):
+    learner.type_phrase("学习")
+    expect(learner["#play-model"]).to_be_visible()
+    assert all(line[-1] > min(line) for line in learner.lines("model"))
+    samples, rate = learner.hear(learner["#play-model"].click)
+    assert len(samples) > 0.3 * rate
+    learner.type_phrase("学校")
+    expect(learner["#play-model"]).to_be_hidden()
+    assert not any(learner.lines("model"))
+
+
+def test_an_imported_model_lies_over_the_learners_contour_and_is_kept(learner):
+    learner.type_phrase("大家")
+    learner.give_file("#import-model", "teacher.wav", wav(say("da4 jia1", RATE, speaker=5)))
+    expect(learner["#key-model"]).to_be_visible()
+    learner.page.reload()
+    expect(learner["#key-model"]).to_be_visible()
+    learner.check_file("da4 jia1")
+    # The woman's model and the man's try meet on the five-level scale.
+    model, own = (np.median(learner.lines(kind)[1]) for kind in ("model", "contour"))
+    assert abs(model - own) < 2
+
+    learner.click("Remove")
+    expect(learner["#play-model"]).to_be_hidden()
+    learner.click("Undo")
+    expect(learner["#play-model"]).to_be_visible()
+
+
+def test_a_recorded_model_is_not_taken_for_the_learner(learner):
+    learner.type_phrase("大家")
+    learner.will_say(say("da4 jia1", RATE, speaker=5))
+    learner.click("Record")
+    expect(learner["#play-model"]).to_be_visible()
+    assert learner.call("store/settings", "setting", "voice") is None
+    saved = learner.export()
+    assert ([clip["item"] for clip in saved["clips"]], saved["attempts"]) == (["大家"], [])
