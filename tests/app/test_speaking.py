@@ -67,7 +67,8 @@ def test_a_wrong_tone_is_explained_and_corrected(learner, engine):
 
     # A new attempt makes the server drop the audio, so the page has to send it again.
     learner["#hands-free"].check()
-    learner.will_say(np.zeros(RATE))
+    expect(learner["body"]).to_have_attribute("data-phase", "listening")
+    learner.click("Stop")
     learner["#slow"].check()
     slow = learner.hear(learner["#play-corrected"].click)
     assert len(slow[0]) > 1.3 * len(corrected[0])
@@ -127,7 +128,7 @@ def test_free_speech_shows_the_tones_heard(learner):
 def test_hands_free_corrects_retries_and_goes_on(learner):
     learner.paste_text("大 - big\n书 - book\n茶 - tea")
     # The microphone stays open, so one file holds both tries, and room for the correction.
-    learner.will_say(np.concatenate([say("da1", RATE, tail=6), say("da4", RATE)]))
+    learner.will_say(np.concatenate([say("da1", RATE, tail=8), say("da4", RATE)]))
     learner["#hands-free"].check()
     expect(learner.cells).to_have_attribute("data-verdict", "wrong")
     expect(learner["#meaning"]).to_have_text("book")
