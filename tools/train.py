@@ -15,6 +15,7 @@ import torch
 from sisheng.models import ENCODER_FILE, PITCH_FILE, TONES_FILE
 from sisheng.paths import data_folder
 from sisheng.pitch.network import load_weights
+from sisheng.tones.features import QTA_FEATURES
 from tools.training.augment import Augmenter, held_out_takes
 from tools.training.examples import LONGEST_S, held_out_examples, write_examples
 from tools.training.export import export_encoder, export_tones
@@ -37,11 +38,12 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
     add("--stages", nargs="+", choices=STAGES, default=STAGES, help="the stages to run")
     add("--pitch-steps", type=int, default=0, help="0 keeps the shipped pitch network")
     add("--pitch-examples", type=int, default=12000, help="takes to train pitch on")
-    add("--examples", type=int, default=100_000, help="takes to make, at 37 kB each")
+    add("--examples", type=int, default=100_000, help="takes to make, at 29 kB each")
     add("--pool", type=int, default=100_000, help="takes to hold in memory at once")
     add("--retoned", type=float, default=0.4, help="share of takes that get other tones")
+    add("--start", type=Path, help="an earlier run's listener.pt to begin from")
     add("--temperature", type=float, default=1.0, help="calibration, from tools.evaluate")
-    add("--without-qta", action="store_true", help="export the BLSTM that sees no qTA features")
+    add("--without-qta", action="store_true", help="hide the qTA features from the BLSTM")
     for field in dataclasses.fields(Recipe):
         add(
             f"--{field.name.replace('_', '-')}",
@@ -78,15 +80,20 @@ def main(argv: list[str] | None = None) -> None:
         write_examples(augmenter(), pitch, run / "examples", args.examples)
     if "listener" in args.stages:
         pool = Pool(run / "examples", min(args.pool, args.examples))
-        model = train_listener(pool, np.load(run / "held_out.npy"), run / "checkpoint.pt", recipe)
-        torch.save(model.state_dict(), run / "listener.pt")
+        model = train_listener(
+            pool, np.load(run / "held_out.npy"), run / "checkpoint.pt", recipe, args.start
+        )
+        torch.save(
+            {name: value.half() for name, value in model.state_dict().items()}, run / "listener.pt"
+        )
     if "export" in args.stages:
         state = torch.load(run / "listener.pt", map_location="cpu")
         model = Listener(len(state["encoder.front.bias"]))
         model.load_state_dict(state)
         export_encoder(model.encoder, models / ENCODER_FILE)
-        tones = model.tones_without_qta if args.without_qta else model.tones
-        export_tones(tones, models / TONES_FILE, args.temperature)
+        if args.without_qta:
+            model.tones.front.weight.data[:, QTA_FEATURES] = 0
+        export_tones(model.tones, models / TONES_FILE, args.temperature)
         print(f"Use the models with: sisheng serve --models {models}")
 
 

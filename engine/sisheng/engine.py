@@ -1,6 +1,6 @@
 """The entry point: models loaded once, and sessions made from them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sisheng.audio.clock import RATE_HZ
-from sisheng.audio.samples import as_float32, checked_rate
+from sisheng.audio.samples import checked_rate
 from sisheng.errors import InputError
 from sisheng.events import Event, PromptSyllable, Region, Syllable, Voice
 from sisheng.intonation.phrasing import warm_up
@@ -77,21 +77,22 @@ class Engine:
 
     def syllables_at(
         self,
-        samples: ArrayLike,
+        samples: ArrayLike | Iterator[ArrayLike],
         sample_rate: int,
         spans: Sequence[tuple[float, float]],
         prompt: Prompt = None,
         **settings: Any,
     ) -> list[Event]:
-        """All events of a recording whose syllables lie at the given (start, end) seconds."""
+        """All events of a recording, whole or in blocks, with syllables at the given seconds."""
         session = self.session(sample_rate, prompt, spans=spans, **settings)
-        samples = as_float32(samples)
-        if spans and spans[-1][1] > len(samples) / sample_rate + 0.05:
+        blocks = samples if isinstance(samples, Iterator) else [samples]
+        events = [event for block in blocks for event in session.feed(block)]
+        if spans and spans[-1][1] > session.seconds + 0.05:
             raise InputError(
                 f"The last marked syllable ends at {spans[-1][1]:.2f} s, "
-                f"but the recording is {len(samples) / sample_rate:.2f} s long."
+                f"but the recording is {session.seconds:.2f} s long."
             )
-        events = session.feed(samples) + session.finish()
+        events += session.finish()
         for event in events:
             if isinstance(event, Syllable) and event.tone:
                 event.start, event.end = spans[event.index]

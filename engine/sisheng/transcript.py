@@ -10,7 +10,7 @@ from sisheng.tones.classifier import Window
 from sisheng.tones.features import WINDOW
 
 _CONVINCING_MATCH = -2.5
-_MOST_UNSETTLED = 4
+_MOST_UNSETTLED = 5
 
 
 class Heard(NamedTuple):
@@ -93,9 +93,13 @@ class Transcript:
 
     def _count_settled(self, heard: list[Heard]) -> int:
         """How many are final. A stray sound or a skip stays open until later speech confirms it."""
-        settled, expected = len(heard) - _MOST_UNSETTLED, self.settled
+        settled, expected, wanted = len(heard) - _MOST_UNSETTLED, self.settled, 0
         for n, one in enumerate(heard):
-            if one.span.match > _CONVINCING_MATCH and one.span.number == expected:
-                settled = max(settled, n + one.both_sides)
+            if skipped := one.span.number - expected:
+                wanted = 2 if skipped == 1 else 4
+            if one.span.match > _CONVINCING_MATCH:
+                wanted -= 1
+                if wanted <= 0:
+                    settled = max(settled, n + one.both_sides)
             expected = one.span.number + 1
         return max(settled, 0)

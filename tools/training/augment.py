@@ -42,7 +42,7 @@ class Augmenter:
         self._middles_st = np.zeros(len(kept))
         for (_, kind), members in self._groups.items():
             # A speaker with four times the clips is heard about twice as often, not four times.
-            weights[members] = len(members) ** -0.4 * {"word": 2.0, "syllable": 1.2}.get(kind, 1.0)
+            weights[members] = len(members) ** -0.4 * {"word": 2.2, "syllable": 1.3}.get(kind, 1.0)
             self._middles_st[members] = np.median(
                 [self._speech[n].median_st for n in members[:300]]
             )
@@ -71,8 +71,8 @@ class Augmenter:
                 parts += [reshape.cut(other, start_s, _seconds(other))]
             return reshape.joined(parts)
         first, last = 0, len(spans) - 1
-        if rng.random() < 0.12:
-            first = rng.choice([0, rng.integers(len(spans))])
+        if rng.random() < 0.2:
+            first = rng.choice([0, rng.integers(len(spans)), max(last - rng.integers(1, 3), 0)])
             last = min(first + rng.integers(1, 5), last)
         elif spans[-1, 2] - spans[0, 0] > self._longest_s - 1 and rng.random() < 0.6:
             latest = np.searchsorted(spans[:, 0], spans[-1, 2] - self._longest_s + 1.5)
@@ -84,17 +84,19 @@ class Augmenter:
     def _plan(self, speech: Speech, n: int, rng: Generator) -> retone.Plan:
         """New tones: another sentence's, or taught shapes."""
         donors = int(np.sum(self._lengths >= max(len(speech.spans), 3)))
-        if self._clips[n].kind == "sentence" and donors and rng.random() < 0.65:
+        if len(speech.spans) > 4 and donors and rng.random() < 0.55:
             donor = self._speech[self._longest_first[rng.integers(donors)]]
             return retone.transplanted(speech, donor, rng)
-        middle_st = speech.median_st if len(speech.spans) > 5 else self._middles_st[n]
-        return retone.taught(speech, rng.choice([0.1, 0.2, 1.0]), middle_st, rng)
+        if len(speech.spans) > 4:
+            return retone.taught(speech, rng.choice([0.05, 0.2, 1.0]), speech.median_st, rng)
+        alone = self._clips[n].kind == "sentence" or rng.random() < 0.5
+        return retone.taught(speech, float(alone), self._middles_st[n], rng)
 
     def _revoiced(self, speech: Speech, n: int, retoned: bool, rng: Generator) -> Take:
         """The words in another voice, from a low man's to a child's, and at another pace."""
         middle_st = self._middles_st[n]
         plan = self._plan(speech, n, rng) if retoned else retone.unchanged(speech)
-        if rng.random() < 0.15:
+        if rng.random() < (0.15 if len(speech.spans) > 4 else 0.4):
             retone.add_creak(plan, speech, rng)
         shift_st = rng.normal(0, 1)
         if rng.random() < (0.55 if retoned else 0.85):
@@ -102,10 +104,14 @@ class Augmenter:
             shift_st = np.clip(shift_st + rng.normal(0, 1.5), -13, 17)
         formants = 2 ** ((0.28 * shift_st + rng.normal(0, 0.8)) / 12)
         pitch_st = middle_st + (plan.pitch_st - middle_st) * np.exp(rng.normal(0, 0.17))
+        drift_st = rng.normal(0, 0.6, len(pitch_st) // 70 + 2)
+        pitch_st += np.interp(np.arange(len(pitch_st)) / 70, range(len(drift_st)), drift_st)
         pitch_st += shift_st - 12 * np.log2(formants)
         lengths = plan.lengths * formants * np.exp(rng.normal(0, 0.1))
         if self._clips[n].kind != "sentence":
-            lengths *= rng.uniform(0.55, 1.15)
+            lengths *= np.exp(rng.uniform(-0.6, 0.35))
+        elif len(lengths) <= 4 and retoned:  # as words are said alone
+            lengths *= rng.uniform(1.3, 3.2) ** np.array([rng.uniform(0.2, 0.7), 1])
         elif rng.random() < 0.25:
             lengths *= rng.uniform(1.1, 2.1) ** np.array([rng.uniform(0.4, 1), 1])
         spans = reshape.restretched(speech.spans, lengths)
@@ -127,6 +133,7 @@ class Augmenter:
                 factor = np.exp(rng.normal(0.03, 0.1))
                 speech = reshape.faster(speech, factor)
                 middle_st = self._middles_st[n] + 12 * np.log2(factor)
+            speech = retone.with_dynamics(speech, rng)
             if rng.random() < 0.15:
                 speech = reshape.with_pauses(speech, rng.choice([0.15, 0.4, 1.0]), rng)
         lead = reshape.silence(rng.choice([0, 0.04, 0.4, 1.2]) * rng.random())

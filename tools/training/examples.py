@@ -22,9 +22,9 @@ from sisheng.tones.features import FEATURES, PARTS, WINDOW, window_features
 from tools.training.augment import Augmenter, Take
 from tools.training.prepare import Speech
 
-STEPS = 160
+STEPS = 128
 LONGEST_S = (STEPS - FLUSH_STEPS) * STEP_S
-WINDOWS = 32
+WINDOWS = 24
 SHARD = 512
 UNKNOWN = -1
 

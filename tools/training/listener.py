@@ -12,23 +12,25 @@ from sisheng.arrays import Array
 from sisheng.syllables.encoder import SLOTS_HEARD, SUMMARY
 from sisheng.syllables.inputs import BANDS, FIRST_MEL
 from sisheng.syllables.units import UNITS
-from sisheng.tones.features import FEATURES, OPEN, PARTS, WINDOW
+from sisheng.tones.features import FEATURES, OPEN, PARTS, QTA_FEATURES, WINDOW
 from tools.training.examples import EXAMPLE, SHARD, STEPS, UNKNOWN
 from tools.training.loop import DEVICE, train
 from tools.training.networks import LAYERS, TONES, Listener
 
 Batch = dict[str, Tensor]
 
+_WRONG_LABELS = 0.06
+
 
 @dataclass
 class Recipe:
     steps: int = 20000
-    batch: int = 512
-    width: int = 256
+    batch: int = 384
+    width: int = 320
     rate: float = 4e-3
     weight_decay: float = 0.1
     dropout: float = 0.15
-    blur: float = 1.0
+    blur: float = 0.7
     """How hard the spectrum is masked and bent."""
 
 
@@ -49,6 +51,7 @@ class Pool:
             name: one.new_empty((self._shards * SHARD, *one.shape[1:]))
             for name, one in _tensors(np.zeros(1, EXAMPLE)).items()
         }
+        self._held = torch.tensor(0, device=DEVICE)
         self.refresh(self._shards)
 
     def refresh(self, most: int) -> None:
@@ -57,10 +60,10 @@ class Pool:
             for name, values in _tensors(np.load(path)).items():
                 self._store[name][first : first + SHARD] = values
             self._seen.add(path)
+            self._held.fill_(min(len(self._seen), self._shards) * SHARD)
 
     def draw(self, count: int) -> Batch:
-        held = min(len(self._seen), self._shards) * SHARD
-        chosen = torch.randint(held, (count,), device=DEVICE)
+        chosen = torch.randint(2**31, (count,), device=DEVICE) % self._held
         return {name: values[chosen] for name, values in self._store.items()}
 
 
@@ -80,26 +83,25 @@ def _blurred(inputs: Tensor, strength: float) -> Tensor:
 
 
 def _windows(batch: Batch, summary: Tensor) -> Tensor:
-    """The BLSTM's input, (WINDOW, examples * windows, inputs), as the engine pools it."""
-    totals = torch.nn.functional.pad(summary.transpose(0, 1).cumsum(1), (0, 0, 1, 0))
-    parts = batch["parts"].long()
-    edges = totals.gather(1, parts.flatten(1)[..., None].expand(-1, -1, SUMMARY))
-    edges = edges.view(-1, WINDOW, PARTS, 2, SUMMARY)
-    lengths = parts.diff().clamp(min=1).view(-1, WINDOW, PARTS, 1)
-    pooled = ((edges[..., 1, :] - edges[..., 0, :]) / lengths).flatten(2)
-    return torch.cat([batch["features"].view(-1, WINDOW, FEATURES), pooled], -1).transpose(0, 1)
+    """The BLSTM's input, (examples * windows, WINDOW, inputs), as the engine pools it."""
+    steps = torch.arange(STEPS, device=DEVICE, dtype=torch.uint8)
+    first, last = batch["parts"].flatten(1, 3).split(1, -1)
+    inside = ((steps >= first) & (steps < last)).to(summary.dtype)
+    pooled = inside @ summary.transpose(0, 1) / (last - first).clamp(min=1)
+    features = batch["features"].view(-1, WINDOW, FEATURES).to(pooled.dtype)
+    return torch.cat([features, pooled.view(-1, WINDOW, PARTS * SUMMARY)], -1)
 
 
-def _loss(logits: Tensor, labels: Tensor, smoothing: float = 0.0) -> Tensor:
-    labels = labels.flatten().long()
-    total = cross_entropy(
-        logits.reshape(len(labels), -1),
-        labels,
-        ignore_index=UNKNOWN,
-        label_smoothing=smoothing,
-        reduction="sum",
-    )
-    return total / (labels != UNKNOWN).sum().clamp(min=1)
+def _tone_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    """Allows for wrong labels: a network that fitted them would learn words in place of pitch."""
+    logs, known = logits.float().log_softmax(-1), labels != UNKNOWN
+    right = logs.gather(-1, labels.long().clamp(min=0)[..., None])[..., 0].exp()
+    losses = -torch.log(right + _WRONG_LABELS / TONES) - 0.01 * logs.mean(-1)
+    return (losses * known).sum() / known.sum().clamp(min=1)
+
+
+def _unit_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    return cross_entropy(logits.view(-1, UNITS), labels.flatten().long(), ignore_index=UNKNOWN)
 
 
 def _by_step(slots: Tensor) -> Tensor:
@@ -110,27 +112,29 @@ class Trainer:
     def __init__(self, model: Listener, pool: Pool, recipe: Recipe) -> None:
         self._model, self._pool, self._recipe = model, pool, recipe
         self._state = torch.zeros(2 * LAYERS, recipe.batch, recipe.width, device=DEVICE)
-        self._calls = 0
+        self._qta = torch.zeros(model.tones.front.in_features, dtype=torch.bool, device=DEVICE)
+        self._qta[list(QTA_FEATURES)] = True
 
     def losses(self) -> dict[str, Tensor]:
-        self._calls += 1
-        if self._calls % 20 == 0:
-            self._pool.refresh(4)
         model, batch = self._model, self._pool.draw(self._recipe.batch)
         inputs = _blurred(batch["inputs"].transpose(0, 1) / 127, self._recipe.blur)
-        units, summary, state = model.encoder(inputs, self._state)
-        windows = _windows(batch, summary)
-        heard = model.tones(windows)[-2:], model.tones_without_qta(windows)[-2:]
-        slot_tones = model.slot_tones(summary)
+        # About half the places for windows are empty; a fixed count keeps every shape the same.
+        tones = batch["tones"].view(-1, WINDOW)[:, -2:]
+        used = (tones != UNKNOWN).any(-1).float().argsort(descending=True)[: len(tones) * 4 // 9]
+        # Some windows lose their qTA features, so that their worth can be measured afterwards.
+        hidden = self._qta & (torch.rand(len(used), 1, device=DEVICE) < 0.15)
+        with torch.autocast(DEVICE.type, torch.bfloat16, DEVICE.type == "cuda", False):
+            units, summary, state = model.encoder(inputs, self._state.clone())
+            windows = _windows(batch, summary).index_select(0, used).transpose(0, 1)
+            losses = {
+                "units": 0.7 * _unit_loss(units, _by_step(batch["units"])),
+                "tones": 1.4 * _tone_loss(model.tones(windows * ~hidden)[-2:], tones[used].T),
+                "slot_tones": 0.3
+                * _tone_loss(model.slot_tones(summary), _by_step(batch["slot_tones"])[..., 1]),
+            }
         # Some examples go on from where others ended, so that long streams hold no surprise.
-        self._state = state.detach() * (torch.rand_like(self._state[:1, :, :1]) < 0.25)
-        tones = batch["tones"].view(-1, WINDOW).T[-2:]
-        return {
-            "units": 0.7 * _loss(units, _by_step(batch["units"]), 0.02),
-            "tones": 0.7 * _loss(heard[0], tones, 0.02),
-            "without_qta": 0.7 * _loss(heard[1], tones, 0.02),
-            "slot_tones": 0.3 * _loss(slot_tones, _by_step(batch["slot_tones"])[..., 1]),
-        }
+        self._state[:] = state.detach() * (torch.rand_like(self._state[:1, :, :1]) < 0.25)
+        return losses
 
 
 def _share(right: Tensor, counted: Tensor) -> str:
@@ -144,7 +148,7 @@ def watch(model: Listener, batch: Batch) -> str:
     units, summary, _ = model.encoder(inputs, state)
     sounds = _by_step(batch["units"])
     named = units.unflatten(-1, (SLOTS_HEARD, UNITS)).argmax(-1) == sounds
-    logits = model.tones(_windows(batch, summary)).transpose(0, 1)
+    logits = model.tones(_windows(batch, summary).transpose(0, 1)).transpose(0, 1)
     right = logits.reshape(*batch["tones"].shape, TONES).argmax(-1) == batch["tones"]
     known, retoned = batch["tones"] != UNKNOWN, batch["retoned"][:, None, None] > 0
     first = batch["features"][..., OPEN] > 0
@@ -157,9 +161,14 @@ def watch(model: Listener, batch: Batch) -> str:
     )
 
 
-def train_listener(pool: Pool, held_out: Array, checkpoint: Path, recipe: Recipe) -> Listener:
+def train_listener(
+    pool: Pool, held_out: Array, checkpoint: Path, recipe: Recipe, start: Path | None
+) -> Listener:
+    """`start` is an earlier run's weights, to begin from in place of random ones."""
     torch.set_float32_matmul_precision("high")
     model = Listener(recipe.width, recipe.dropout).to(DEVICE)
+    if start:
+        model.load_state_dict(torch.load(start, map_location=DEVICE))
     watched = _tensors(held_out[:2000])
     train(
         model,
@@ -168,6 +177,7 @@ def train_listener(pool: Pool, held_out: Array, checkpoint: Path, recipe: Recipe
         recipe.steps,
         recipe.rate,
         recipe.weight_decay,
-        lambda averaged: watch(averaged, watched) if len(held_out) else "",  # type: ignore[arg-type]
+        lambda averaged: watch(averaged, watched) if len(held_out) else "",
+        lambda: pool.refresh(4),
     )
     return model

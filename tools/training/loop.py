@@ -1,63 +1,103 @@
 """The training loop that all networks share: a schedule, averaged weights, progress and resume."""
 
+import copy
 import math
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import torch
-from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+Losses = dict[str, torch.Tensor]
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-_CHECKPOINT_EVERY_S = 20
+_CHECKPOINT_EVERY_S = 30
+# cuDNN's LSTM trains in float16, where small gradients vanish. Adam does not mind their scale.
+_GRADIENT_SCALE = 2048.0
+
+
+def _replayed(update: Callable[[], Losses]) -> Callable[[], Losses]:
+    """On a GPU, record `update` once: launching its thousands of small kernels is most of a step."""
+    if DEVICE.type != "cuda":
+        return update
+    stream = torch.cuda.Stream()
+    stream.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(stream):
+        for _ in range(3):
+            update()
+    torch.cuda.current_stream().wait_stream(stream)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph, stream=stream):
+        terms = update()
+
+    def replay() -> Losses:
+        graph.replay()
+        return terms
+
+    return replay
 
 
 def train(
     model: torch.nn.Module,
-    losses: Callable[[], dict[str, torch.Tensor]],
+    losses: Callable[[], Losses],
     checkpoint: Path,
     steps: int,
     rate: float,
     weight_decay: float,
-    report: Callable[[torch.nn.Module], str] = lambda _: "",
+    report: Callable[[Any], str] = lambda _: "",
+    refresh: Callable[[], None] = lambda: None,
 ) -> None:
     """Minimise the sum of `losses()`, going on from `checkpoint` if it exists.
 
     `model` ends with a moving average of its weights, which generalises better than the last.
+    `report` describes that average, and `refresh` may bring in new data between steps.
     """
     optimiser = torch.optim.AdamW(
-        model.parameters(), rate, (0.9, 0.98), weight_decay=weight_decay, fused=True
+        model.parameters(), 0.0, (0.9, 0.98), weight_decay=weight_decay, fused=True
     )
-    averaged = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(1 - min(20 / steps, 0.5)))
-    parts = {"model": model, "optimiser": optimiser, "averaged": averaged}
+    averaged = copy.deepcopy(model).to(DEVICE).eval()
+    parts: dict[str, Any] = {"model": model, "optimiser": optimiser, "averaged": averaged}
     done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location=DEVICE)
         for name, part in parts.items():
-            part.load_state_dict(saved[name])  # type: ignore[attr-defined]
+            part.load_state_dict(saved[name])
         done = saved["step"]
+    rate_now = torch.zeros((), device=DEVICE)
+    optimiser.param_groups[0].update(lr=rate_now, capturable=DEVICE.type == "cuda")
+
+    def update() -> Losses:
+        optimiser.zero_grad()
+        terms = losses()
+        (_GRADIENT_SCALE * torch.stack(list(terms.values())).sum()).backward()
+        for weight in model.parameters():
+            if weight.grad is not None:
+                weight.grad.nan_to_num_(0, 0, 0)
+        torch.nn.utils.clip_grad_norm_(model.parameters(), _GRADIENT_SCALE)
+        optimiser.step()
+        return {name: value.detach() for name, value in terms.items()}
+
+    take_step = _replayed(update)
     began = shown = time.monotonic()
     for step in range(done + 1, steps + 1):
-        warm_up, fall = min(step / (0.03 * steps), 1), (1 + math.cos(math.pi * step / steps)) / 2
-        for group in optimiser.param_groups:
-            group["lr"] = rate * warm_up * (0.02 + 0.98 * fall)
-        model.train()
-        terms = losses()
-        optimiser.zero_grad()
-        torch.stack(list(terms.values())).sum().backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-        optimiser.step()
-        if step % 4 == 0 or step == steps:
-            averaged.update_parameters(model)
+        warm_up, fall = min(step / (0.02 * steps), 1), (1 + math.cos(math.pi * step / steps)) / 2
+        rate_now.fill_(rate * warm_up * (0.02 + 0.98 * fall))
+        terms = take_step()
+        if step % 10 == 0 or step == steps:
+            # The average spans about the last twentieth of the steps so far.
+            for mean, weight in zip(averaged.parameters(), model.parameters(), strict=True):
+                mean.data.lerp_(weight.data, min(200 / step, 1))
+            refresh()
         if time.monotonic() - shown > _CHECKPOINT_EVERY_S or step == steps:
-            state = {name: part.state_dict() for name, part in parts.items()}  # type: ignore[attr-defined]
+            state = {name: part.state_dict() for name, part in parts.items()}
             torch.save(state | {"step": step}, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
             left_s = (time.monotonic() - began) / (step - done) * (steps - step)
             figures = " ".join(f"{name} {value.item():.3f}" for name, value in terms.items())
             with torch.no_grad():
-                extra = report(averaged.module.eval())
-            print(f"step {step}/{steps}, {left_s:.0f} s left: {figures} {extra}", flush=True)
+                figures += " " + report(averaged)
+            print(f"step {step}/{steps}, {left_s:.0f} s left: {figures}", flush=True)
             shown = time.monotonic()
-    model.load_state_dict(averaged.module.state_dict())
+    model.load_state_dict(averaged.state_dict())
     model.eval()

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from sisheng.syllables.encoder import SLOTS_HEARD, SUMMARY
 from sisheng.syllables.inputs import FIRST_MEL, INPUTS
 from sisheng.syllables.units import UNITS
-from sisheng.tones.features import FEATURES, PARTS, QTA_FEATURES
+from sisheng.tones.features import FEATURES, PARTS
 
 TONES = 5
 LAYERS = 3
@@ -15,7 +15,7 @@ LAYERS = 3
 class Encoder(nn.Module):
     """Two LSTM layers name the sounds. A third hears them with the pitch, and sums up the tone."""
 
-    def __init__(self, width: int = 256, pitch_width: int = 96, dropout: float = 0.0) -> None:
+    def __init__(self, width: int, pitch_width: int = 96, dropout: float = 0.0) -> None:
         super().__init__()
         self.front = nn.Linear(INPUTS, width)
         self.pitch = nn.Linear(FIRST_MEL, pitch_width)
@@ -49,30 +49,25 @@ class Encoder(nn.Module):
 class ToneNetwork(nn.Module):
     """A BLSTM over a window of syllables: their features, then their pooled summaries."""
 
-    def __init__(self, width: int = 96, dropout: float = 0.0, qta: bool = True) -> None:
+    def __init__(self, width: int = 96, dropout: float = 0.0) -> None:
         super().__init__()
         self.front = nn.Linear(FEATURES + PARTS * SUMMARY, 128)
         self.blstm = nn.LSTM(128, width, bidirectional=True)
         self.tones = nn.Linear(2 * width, TONES)
         self.dropout = nn.Dropout(dropout)
-        seen = torch.ones(self.front.in_features)
-        seen[list(QTA_FEATURES)] = qta
-        self.seen: Tensor
-        self.register_buffer("seen", seen)
 
     def forward(self, window: Tensor) -> Tensor:
         """(syllables, batch, FEATURES + PARTS * SUMMARY) to (syllables, batch, TONES) logits."""
-        heard = self.blstm(self.dropout(self.front(window * self.seen).relu()))[0]
+        heard = self.blstm(self.dropout(self.front(window).relu()))[0]
         logits: Tensor = self.tones(self.dropout(heard))
         return logits
 
 
 class Listener(nn.Module):
-    """All that is trained together. `tones_without_qta` shows what the qTA features add."""
+    """All that is trained together. `slot_tones` only helps the encoder learn."""
 
-    def __init__(self, width: int = 256, dropout: float = 0.0) -> None:
+    def __init__(self, width: int, dropout: float = 0.0) -> None:
         super().__init__()
         self.encoder = Encoder(width, dropout=dropout)
         self.tones = ToneNetwork(dropout=dropout)
-        self.tones_without_qta = ToneNetwork(dropout=dropout, qta=False)
         self.slot_tones = nn.Linear(SUMMARY, TONES)

@@ -1,12 +1,12 @@
 """New tones for old words, so that the models cannot tell a tone from the word that bears it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
 
 from sisheng.arrays import Array
-from sisheng.audio.clock import FRAME_S
+from sisheng.audio.clock import FRAME_S, RATE_HZ
 from tools.training.prepare import Speech
 from tools.training.reshape import contour_st
 
@@ -31,7 +31,7 @@ def _carries_pitch(speech: Speech) -> Array:
     frames = np.rint(speech.spans[:, 1:] / FRAME_S).astype(int)
     voiced = np.concatenate([[0], np.cumsum(speech.f0_hz > 0)])
     counts = np.diff(voiced[np.minimum(frames, len(voiced) - 1)])[:, 0]
-    return (counts >= 0.55 * np.diff(frames)[:, 0]) & (counts >= 4)
+    return (counts >= 0.5 * np.diff(frames)[:, 0]) & (counts >= 4)
 
 
 def _voiced_spans(speech: Speech) -> Array:
@@ -93,12 +93,17 @@ def taught(speech: Speech, share: float, middle_st: float, rng: Generator) -> Pl
     able = np.flatnonzero(_carries_pitch(speech))
     if not len(able):
         return plan
-    chosen = set(able[rng.random(len(able)) < share]) | {rng.choice(able)}
+    # Long finals leave the most room for a wrong tone, and the most evidence of the word.
+    room = plan.lengths[able, 1] ** 3 + 1e-9
+    chosen = set(able[rng.random(len(able)) < share]) | {rng.choice(able, p=room / room.sum())}
     spans, scale = _voiced_spans(speech), rng.uniform(0.65, 1.15)
     for n in sorted(chosen):
         plan.tones[n] = rng.integers(1, 5)
         places, heights = _taught_shape(plan.tones[n], rng)
         start, rime, end = np.rint(spans[n] / FRAME_S).astype(int)
+        # The voice may fade before the gesture is over.
+        end += int(min(speech.spans[n, 2] / FRAME_S - end, 0.45 * (end - rime)) * rng.random())
+        start = rng.choice([start, rime])
         frames = np.arange(start, min(round(speech.spans[n, 2] / FRAME_S) + 1, len(plan.pitch_st)))
         place = (frames - rime) / max(end - rime, 1)
         shape = np.interp(place, places, heights) * scale + middle_st
@@ -108,7 +113,7 @@ def taught(speech: Speech, share: float, middle_st: float, rng: Generator) -> Pl
         plan.pitch_st[frames] = shape + glide * (plan.pitch_st[max(start - 1, 0)] - shape[0]) * (
             n > 0
         )
-        plan.lengths[n, 1] = max(plan.lengths[n, 1], 0.11) * rng.uniform(1, 1.25)
+        plan.lengths[n, 1] = max(plan.lengths[n, 1], 0.11) * max(rng.uniform(0.75, 1.25), 1)
     return plan
 
 
@@ -121,3 +126,22 @@ def add_creak(plan: Plan, speech: Speech, rng: Generator) -> None:
                 pitch_st = plan.pitch_st[frames]
                 low = pitch_st < min(pitch_st.min() + rng.uniform(0.5, 2), speech.median_st - 2)
                 plan.rough[frames[low]] = rng.uniform(0.3, 1)
+                plan.pitch_st[frames[low]] -= rng.choice([0, rng.uniform(0, 10)])
+
+
+def with_dynamics(speech: Speech, rng: Generator) -> Speech:
+    """Other loudness for each syllable, and a glottal break in some long third tones.
+
+    The break can be near silence, yet both sides of it are one syllable.
+    """
+    times = np.arange(len(speech.f0_hz)) * FRAME_S
+    middles = speech.spans[:, 1:].mean(axis=1)
+    gain_db = np.interp(times, middles, rng.normal(0, rng.uniform(0, 4), len(middles)))
+    for tone, (_, rime, end) in zip(speech.tones, speech.spans, strict=True):
+        if tone == 3 and end - rime > 0.3 and rng.random() < 0.4:
+            away = np.abs((times - rime) / (end - rime) - rng.uniform(0.3, 0.52))
+            gain_db -= rng.uniform(8, 34) * np.clip(
+                2.5 - 2.5 * away / rng.uniform(0.12, 0.28), 0, 1
+            )
+    gain = np.interp(np.arange(len(speech.samples)), times * RATE_HZ, 10 ** (gain_db / 20))
+    return replace(speech, samples=speech.samples * gain.astype(np.float32))

@@ -3,6 +3,7 @@
 from sisheng.audio.clock import SLOT_S
 from sisheng.events import PromptSyllable, Syllable, Target, Voice
 from sisheng.feedback.hints import hint_for
+from sisheng.feedback.shapes import ends_phrase
 from sisheng.feedback.verdicts import Evidence, judge
 from sisheng.transcript import Heard, Report
 
@@ -56,5 +57,4 @@ def grade(
         event.verdict, event.reason = judge(
             event.probabilities, expected.accepted, evidence, strictness
         )
-    phrase_final = bool(expected.punctuation) or event.index + 1 == len(prompt)
-    event.hint = hint_for(event, expected, voice, phrase_final)
+    event.hint = hint_for(event, expected, voice, ends_phrase(prompt, event.index))

@@ -20,7 +20,7 @@ STATES = 10
 INDEX, START, RIME, END, MATCH = range(5)
 SPAN = 5
 SCORE = INDEX
-HISTORY = 6
+HISTORY = 7
 TOKEN = SPAN * (1 + HISTORY)
 DEAD = np.float32(-1e30)
 
@@ -30,10 +30,14 @@ _ANY_SOUND = np.float32(0.1)
 _STRAY_COST = 5.0
 _REPEAT_COST = 6.0
 _SKIP_COST = 12.0
-_FURTHER_SKIP_COST = 1.5
+_FURTHER_SKIP_COST = 6.0
+_LEAP_COST = 40.0  # any longer skip, such as to the next line
+_SQUEEZE_COST = 3.0  # for each slot that a syllable is shorter than _SHORT_SLOTS
+_SHORT_SLOTS = 6
+_TELLING_SLOTS = 7  # a sound held longer says little more about which sound it is
 _GAP_COST = 1.0
 _FREE_SYLLABLE_COST = 1.5
-_BEAM = 45.0
+_BEAM = 60.0
 _ENDED_MARGIN = 1.5
 _MOVED_SLOTS = 4
 
@@ -58,11 +62,12 @@ def _leave(tokens: Array, place: int, index: int, slot: int, out: Array) -> None
     for state in (STRAY + 2, REPEAT + 2):
         if tokens[place, state, SCORE] > tokens[place, best, SCORE]:
             best = state
-    if place and tokens[place - 1, NEXT + 2, SCORE] > tokens[place, best, SCORE]:
-        ended = tokens[place - 1, NEXT + 2]
+    ended = tokens[max(place - 1, 0), NEXT + 2]
+    score = ended[SCORE] - _SQUEEZE_COST * max(_SHORT_SLOTS - slot + ended[START], 0)
+    if place and score > tokens[place, best, SCORE] and ended[SCORE] > DEAD:
         for n in range(TOKEN - SPAN):
             out[SPAN + n] = ended[n]
-        out[SCORE], out[SPAN + INDEX], out[SPAN + END] = ended[SCORE], index - 1, slot
+        out[SCORE], out[SPAN + INDEX], out[SPAN + END] = score, index - 1, slot
         out[SPAN + MATCH] /= slot - ended[START]
     elif tokens[place, best, SCORE] > DEAD:
         _copy(tokens[place, best], out)
@@ -89,7 +94,11 @@ def _step_syllable(
                 token[START], token[MATCH] = slot, 0
             elif part == 1:
                 token[RIME] = slot
-        token[SCORE] += heard[0, units[part]]
+        age = slot - token[RIME if part else START] + 1
+        telling = min(_TELLING_SLOTS / age, 1.0)
+        token[SCORE] += heard[0, UNITS + part] + telling * heard[0, units[part]] * (
+            units[part] < UNITS
+        )
         token[MATCH] += heard[1, units[part]]
         best = max(best, token[SCORE])
     return best
@@ -97,9 +106,9 @@ def _step_syllable(
 
 @njit(cache=True, fastmath=True, error_model="numpy")
 def _weigh(probabilities: Array, expected: Array, heard: Array) -> None:
-    """Fill `heard` with each needed unit's score, and its log share among units of its kind.
+    """Fill `heard` with each expected unit's bonus, and its log share among units of its kind.
 
-    Columns from UNITS on are each kind as a whole, then each kind as a stray sound.
+    Silence, and each kind as a whole in the columns from UNITS on, get their log probability.
     """
     edges = FIRST_INITIAL, FIRST_OPENING, FIRST_CLOSING, UNITS
     heard[0, SILENCE] = np.log(probabilities[SILENCE] + np.float32(1e-6))
@@ -107,13 +116,11 @@ def _weigh(probabilities: Array, expected: Array, heard: Array) -> None:
         kind = np.float32(1e-6)
         for unit in range(edges[part], edges[part + 1]):
             kind += probabilities[unit]
-        log_kind = np.log(kind)
-        heard[0, UNITS + part] = log_kind
-        heard[0, UNITS + 3 + part] = log_kind + np.log(_ANY_SOUND)
+        heard[0, UNITS + part] = np.log(kind * (_ANY_SOUND if len(expected) else 1))
         for unit in expected[:, part]:
             if unit < UNITS:
                 share = probabilities[unit] / kind
-                heard[0, unit] = log_kind + np.log(share + _ANY_SOUND)
+                heard[0, unit] = np.log(1 + share / _ANY_SOUND)
                 heard[1, unit] = np.log(share + np.float32(0.002))
 
 
@@ -127,7 +134,7 @@ def _step_slot(
     _weigh(probabilities, prompt[max(first - 1, 0) : first + places], heard)
     for place in range(places):
         _leave(tokens, place, first + place, slot, exits[place])
-    best, skipped_from, skip_cost = DEAD, 0, np.inf
+    best, skipped_from, skip_cost = DEAD, 0, 1e9
     for place in range(places):
         index, here, states = first + place, exits[place], tokens[place]
         gap = states[GAP]
@@ -138,9 +145,9 @@ def _step_slot(
         best = max(best, gap[SCORE])
         skipping = exits[skipped_from, SCORE] - skip_cost
         for state in (NEXT, STRAY, REPEAT):
-            entry, units, cost = here, anything[1], _STRAY_COST
+            entry, units, cost = here, anything, _STRAY_COST
             if state == NEXT and place + 1 < places:
-                units, cost = (anything[0], _FREE_SYLLABLE_COST) if free else (prompt[index], 0.0)
+                units, cost = (anything, _FREE_SYLLABLE_COST) if free else (prompt[index], 0.0)
                 if not free and skipping > here[SCORE]:
                     entry, cost = exits[skipped_from], skip_cost
             elif state == REPEAT and index and not free:
@@ -149,8 +156,9 @@ def _step_slot(
                 continue
             parts = states[state : state + 3]
             best = max(best, _step_syllable(parts, entry, cost, units, heard, slot, -_BEAM))
-        skip_cost += _FURTHER_SKIP_COST
-        if here[SCORE] - _SKIP_COST > skipping - _FURTHER_SKIP_COST:
+        if skip_cost < _LEAP_COST:
+            skip_cost = min(skip_cost + _FURTHER_SKIP_COST, _LEAP_COST)
+        if here[SCORE] - _SKIP_COST > exits[skipped_from, SCORE] - skip_cost:
             skipped_from, skip_cost = place, _SKIP_COST
     for place in range(places):
         for state in range(STATES):
@@ -192,8 +200,8 @@ def search(
     finished spans, newest first.
     """
     exits = np.empty((len(tokens), TOKEN), np.float32)
-    anything = np.arange(UNITS, UNITS + 6).reshape(2, 3)
-    scratch = exits, np.zeros((2, UNITS + 6), np.float32), anything
+    anything = np.arange(UNITS, UNITS + 3)
+    scratch = exits, np.zeros((2, UNITS + 3), np.float32), anything
     ahead = np.empty_like(tokens)
     spans = np.empty((HISTORY, SPAN), np.float32)
     for taken in range(len(units)):
