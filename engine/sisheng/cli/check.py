@@ -111,8 +111,7 @@ def _hear(
     tier: str | None,
     **settings: Any,
 ) -> "Attempt":
-    from sisheng.audio.files import read_audio
-    from sisheng.reports.attempts import Attempt, hear_file
+    from sisheng.reports.attempts import hear_file
 
     if job.boundaries is None:
         return hear_file(engine, job.recording, prompt, **settings)
@@ -120,12 +119,10 @@ def _hear(
     from sisheng.praat import read_syllables
 
     spans = [(start, end) for start, end, _ in read_syllables(job.boundaries, tier)]
-    samples, sample_rate = read_audio(job.recording)
     try:
-        events = engine.syllables_at(samples, sample_rate, spans, prompt or None, **settings)
-    except (AudioError, InputError) as error:
-        raise InputError(f"{job.recording} with {job.boundaries}: {error}") from error
-    return Attempt.from_events(events, prompt)
+        return hear_file(engine, job.recording, prompt, spans, **settings)
+    except InputError as error:
+        raise InputError(f"{job.boundaries} does not fit {job.recording}. {error}") from error
 
 
 def _write(job: Job, attempt: "Attempt") -> None:

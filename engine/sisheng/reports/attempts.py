@@ -43,18 +43,25 @@ class Attempt:
 
 
 def hear_file(
-    engine: "Engine", path: Path, prompt: list[PromptSyllable], **settings: Any
+    engine: "Engine",
+    path: Path,
+    prompt: list[PromptSyllable],
+    spans: list[tuple[float, float]] | None = None,
+    **settings: Any,
 ) -> Attempt:
-    """Stream a recording through a fresh session."""
+    """Stream a recording through a fresh session. `spans` are the user's own syllable times."""
     blocks, sample_rate = stream_audio(path)
 
     def events() -> Iterator[Event]:
-        session = engine.session(sample_rate=sample_rate, prompt=prompt or None, **settings)
+        session = engine.session(sample_rate, prompt, **settings)
         for block in blocks:
             yield from session.feed(block)
         yield from session.finish()
 
     try:
+        if spans:
+            marked = engine.syllables_at(blocks, sample_rate, spans, prompt, **settings)
+            return Attempt.from_events(marked, prompt)
         return Attempt.from_events(events(), prompt)
     except AudioError as error:
         if str(error).startswith(str(path)):
