@@ -70,9 +70,9 @@ def check(
     jobs = _jobs(files, [boundaries, corrected, textgrid, pitchtier, plot])
     claim((path for job in jobs for path in job[2:]), (p for job in jobs for p in job[:2]), force)
 
-    from sisheng.engine import Engine
+    from sisheng.server.footprint import light_engine
 
-    engine, failed = Engine(models), False
+    engine, failed = light_engine(models), False
     for job in jobs:
         try:
             attempt = _hear(engine, job, syllables, tier, strictness=strictness, region=region)

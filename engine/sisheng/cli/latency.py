@@ -29,13 +29,13 @@ def latency(
     from sisheng.audio.resample import resample
     from sisheng.audio.virtual_microphone import RATE_HZ, VirtualMicrophone
     from sisheng.cli.stopwatch import STAGES, percentiles, time_runs
-    from sisheng.engine import Engine
     from sisheng.errors import AudioError
     from sisheng.mandarin import parse_prompt
+    from sisheng.server.footprint import light_engine
 
     syllables = None if prompt is None else parse_prompt(prompt, region)
     samples = resample(*read_audio(file), RATE_HZ)
-    engine = Engine(models)
+    engine = light_engine(models)
     timings = []
     if samples.any():
         with VirtualMicrophone() as device, quiet_drivers():

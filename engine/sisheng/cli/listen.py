@@ -46,9 +46,10 @@ def listen(
             return
 
         from sisheng.cli.live import Listener
-        from sisheng.engine import Engine
+        from sisheng.server.footprint import light_engine
 
-        listener = Listener(Engine(models), syllables, json, strictness=strictness, region=region)
+        engine = light_engine(models)
+        listener = Listener(engine, syllables, json, strictness=strictness, region=region)
         try:
             asyncio.run(listener.run(Microphone(device), repeat))
         except KeyboardInterrupt:
