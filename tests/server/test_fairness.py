@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import re
 import socket as sockets
 from contextlib import AsyncExitStack, suppress
 from types import SimpleNamespace
@@ -95,6 +96,12 @@ async def test_waiting_streams_are_stepped_as_one_batch(local):
     assert local.engine.batches == [12]
 
 
+def work_done(local):
+    """The rounds so far, and the seconds of audio in them."""
+    rounds = re.search(r"round_seconds_count (\d+)", local.metrics.text())[1]
+    return int(rounds), local.metrics.own("audio_seconds_total")
+
+
 FLOODS = {
     "audio": (Opcode.BINARY, bytes(2**16)),
     "single bytes": (Opcode.BINARY, b"\0"),
@@ -118,11 +125,12 @@ async def test_a_live_speaker_waits_no_turn_behind_floods(local, kind):
             flooder.transport.write(flood)
         for at in range(0, 12 * 3200, 3200):
             await asyncio.sleep(0.1)
-            before = sum(local.metrics.own(f"round_{index}") for index in range(9))
+            rounds, audio_s = work_done(local)
             await speaker.send(audio[at : at + 3200])
             await until(speaker, "pitch")
             # One round may be under way, and the answer takes the shared loop a few more to read.
-            assert sum(local.metrics.own(f"round_{index}") for index in range(9)) - before <= 6
+            assert work_done(local)[0] - rounds <= 6
+            assert work_done(local)[1] - audio_s < 10
         await send(speaker, "end")
         assert column((await until(speaker, "result"))[-1], "verdict") == ["correct"]
         # The floods wait at their senders, and not in the server's memory.
