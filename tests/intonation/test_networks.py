@@ -38,6 +38,15 @@ def test_ce_rule():
         assert path.onset[path.kind == PHRASE].tolist() == frames
 
 
+@pytest.mark.parametrize(("dip", "onsets"), [(0.05, [20]), (0.3, [20, 42])])
+def test_a_clear_dip_parts_two_accents(dip, onsets):
+    chances = np.zeros((3, 50))
+    chances[HIGH, 10:30] = 0.9
+    chances[HIGH, 20] -= dip
+    contour = Contour(np.zeros(100), np.ones(100), 0.0, 100.0)
+    assert ce_commands(contour, chances, Settings()).onset == pytest.approx(onsets, abs=1)
+
+
 def test_ctc_merges_repeats_unless_a_blank_parts_them():
     kinds, frames = ctc_pattern(np.eye(4)[[0, 1, 1, 2, 0, 2, 2, 3]].T)
     assert (kinds.tolist(), frames.tolist()) == ([1, 2, 2, 3], [2, 6, 10, 14])

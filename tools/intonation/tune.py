@@ -33,6 +33,7 @@ _NARUSAWA: Ranges = {
 _CE_RULE: Ranges = {
     "phrase_threshold": (0.1, 0.9),
     "voiced_phrase_threshold": (0.1, 1.0),
+    "least_dip": (0.02, 1.0),
     "peak_spacing_s": (0.05, 1.0),
     "accent_threshold": (0.2, 0.7),
     "start_magnitude": (0.05, 0.6),
@@ -102,6 +103,7 @@ def main() -> None:
     parser.add_argument("--manifest", type=Path)
     parser.add_argument("--trials", type=int, default=250)
     parser.add_argument("--examples", type=int, default=100)
+    parser.add_argument("--methods", nargs="+", choices=METHODS, default=METHODS)
     options = parser.parse_args()
     signed = options.manifest is not None
     if signed:
@@ -109,8 +111,9 @@ def main() -> None:
         examples = mandarin_examples(clips[:: max(1, round(len(clips) / options.examples))])
     else:
         examples = generate(TRAINING, options.examples, seed=1)
-    found = {method: tune(method, signed, examples, options.trials) for method in METHODS}
-    encoded = msgspec.json.encode(tuned() | {style_name(signed): found})
+    found = {method: tune(method, signed, examples, options.trials) for method in options.methods}
+    style = style_name(signed)
+    encoded = msgspec.json.encode(tuned() | {style: tuned()[style] | found})
     TUNED_FILE.write_bytes(msgspec.json.format(encoded) + b"\n")
 
 

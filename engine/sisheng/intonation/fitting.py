@@ -9,12 +9,15 @@ from sisheng.intonation.smoother import Posterior, Spreads, smooth
 
 MIN_SIZE = 0.02
 MAX_SIZE = 1.5
+# A pass expects the sizes that the last one found, but no more than this. Otherwise a command
+# creeps, pass by pass, into a tall sliver that follows a consonant's blip.
+_USUAL_MOST = 0.5
 _SIZE_SD = 0.15
 _NOISE_SD = 0.06
 _TIMING_SD_FRAMES = 2.0
 # The linearisation holds for about one time constant of the accent filter.
 _MAX_SHIFT_FRAMES = 4
-_MIN_ACCENT_FRAMES = 3
+_MIN_ACCENT_FRAMES = 5
 
 
 def base_prior(contour: Contour, drop: float) -> float:
@@ -29,6 +32,7 @@ def bounded_smooth(
 ) -> Posterior:
     """Smooth; then, if some sizes left their range, pin those to its ends and smooth again."""
     deviations = np.full(len(prior.kind), size_sd)
+    prior = prior._replace(size=prior.size.clip(-_USUAL_MOST, _USUAL_MOST))
     for _ in range(3):
         posterior = smooth(contour, prior, deviations, spreads)
         bounded = _bounded(posterior.size, prior.sign)

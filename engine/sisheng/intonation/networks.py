@@ -1,5 +1,6 @@
 """The CE and CTC networks, and the rules that turn their outputs into coarse commands."""
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -59,10 +60,27 @@ def ce_commands(contour: Contour, chances: Array, settings: Settings) -> StatePa
         averaged = np.convolve(chances[kind], np.ones(width) / width, "same")
         rows += [
             (kind, start, end, sign * settings.start_amplitude)
-            for start, end in runs(averaged > settings.accent_threshold).tolist()
+            for start, end in _accent_spans(averaged, settings)
             if (end - start) * STEP_S >= settings.least_accent_s and voiced[start:end].any()
         ]
     return path_of(rows, frames)._replace(base=base_prior(contour, settings.base_drop))
+
+
+def _accent_spans(chance: Array, settings: Settings) -> Iterator[tuple[int, int]]:
+    """The stretches above the threshold. Unlike the paper, cut them at each clear dip: Mandarin
+    often has two commands of one sign in a row, with too short a rest to reach the threshold."""
+    values = chance.tolist()
+    for start, end in runs(chance > settings.accent_threshold).tolist():
+        peak = valley = start
+        for at in range(start, end):
+            if min(values[peak], values[at]) - values[valley] > settings.least_dip:
+                yield start, valley
+                start, peak, valley = valley + 1, at, at
+            elif values[at] > values[peak]:
+                peak = valley = at
+            elif values[at] < values[valley]:
+                valley = at
+        yield start, end
 
 
 def _phrase_frames(chance: Array, voiced: Array, settings: Settings) -> list[int]:

@@ -44,9 +44,7 @@ def plot_commands(path: Path, commands: Commands, points: praat.Contour) -> None
         above.plot(points.times, points.f0_hz, ".", color="0.45", markersize=4, label="measured")
         above.plot(times, commands.contour_hz(times), color="C0", label="model")
         above.plot(times, commands.phrase_curve_hz(times), "--", color="C1", label="phrase curve")
-        above.set(ylabel="f0 (Hz)", yscale="log")
-        above.yaxis.set_major_formatter("{x:.0f}")
-        above.yaxis.set_minor_formatter("{x:.0f}")
+        above.set(ylabel="f0 (Hz)")
         below.axhline(0, color="0.45", linewidth=0.8)
         below.bar(
             [a.onset for a in commands.accents],

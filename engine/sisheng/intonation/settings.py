@@ -31,7 +31,8 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     start_amplitude: float = 0.3
     average_s: float = 0.04
     least_accent_s: float = 0.016
-    # Our additions to that rule; 1 and 0 turn them off
+    # Our additions to that rule; 1, 1 and 0 turn them off
+    least_dip: float = 0.1
     voiced_phrase_threshold: float = 0.5
     peak_spacing_s: float = 0.3
 
