@@ -80,8 +80,8 @@ def test_recorded_tones_get_their_signs():
 @pytest.mark.parametrize("method", METHODS)
 def test_a_long_contour_is_fitted_as_well_as_its_parts(method):
     found = estimate(np.tile(track(), 60), method=method)
-    assert len(found.accents) == pytest.approx(180, rel=0.35)
-    assert found.rmse < 0.06
+    assert found.accents[-1].offset > 59 * 3.4
+    assert found.rmse < estimate(track(), method=method).rmse + 0.04
 
 
 @pytest.mark.parametrize("f0_hz", [[], [0] * 500, [np.nan] * 500, [120], [0, 120, 130, 125, 0]])

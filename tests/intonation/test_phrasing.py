@@ -74,6 +74,10 @@ def test_each_fault_is_named_and_placed():
     assert advice(SENTENCE, scale=0.25) == [("narrow_range", 0, 9)]
 
 
+def test_a_sentence_in_spaced_pinyin_is_judged_too():
+    assert advice("ta1 ming2 tian1 kan4 dian4 shi4", rise_st=9) == [("question_rise", 5, 5)]
+
+
 def test_syllable_by_syllable_is_one_remark():
     assert advice(SENTENCE, pauses=range(10)) == [("word_by_word", 0, 9)]
 
@@ -140,7 +144,7 @@ def test_native_sentences_and_their_faulty_copies(engine, shared):
     }
     rng, advised, count = np.random.default_rng(0), Counter(), 0
     for clip in sentences(shared / "corpus/dev.jsonl")[::8]:
-        prompt, samples = parse_prompt(clip.text), read_samples(clip.audio)
+        prompt, samples = parse_prompt(clip.text or " ".join(clip.pinyin)), read_samples(clip.audio)
         if len(prompt) == len(clip.pinyin):
             count += 1
             advised["native"] += bool(codes_of(hear(engine, samples, prompt)[0]))

@@ -14,6 +14,7 @@ from sisheng.intonation.tonal import PAUSE_S
 
 _MOST_OF_A_KIND = 3
 _MIN_JOINS = 2
+_LONGEST_DRILL = 5
 # A gap with this much voice in it is more often a misplaced syllable than a break.
 _STRAY_VOICE_S = 0.1
 _SHORT_PAUSE_S = 0.1
@@ -142,8 +143,12 @@ def _joins(delivery: Delivery, inside_words: bool) -> Iterator[tuple[int, float]
 
 
 def _is_sentence(prompt: list[PromptSyllable]) -> bool:
-    """False for a drill such as "mā má mǎ mà": single syllables with no closing mark."""
-    return bool(prompt[-1].punctuation) or any(a.word == b.word for a, b in pairwise(prompt))
+    """False for a drill such as "mā má mǎ mà": a few single syllables with no closing mark."""
+    return (
+        bool(prompt[-1].punctuation)
+        or any(a.word == b.word for a, b in pairwise(prompt))
+        or len({syllable.pinyin for syllable in prompt}) > _LONGEST_DRILL
+    )
 
 
 def _statements(prompt: list[PromptSyllable]) -> Iterator[tuple[int, int]]:

@@ -14,11 +14,13 @@ from sisheng.intonation.narusawa import narusawa
 from sisheng.intonation.networks import ce_commands, ctc_pattern, probabilities
 from sisheng.intonation.path import StatePath
 from sisheng.intonation.settings import METHODS, Method, Settings, style_name, tuned
+from sisheng.intonation.smoother import Spreads
 from sisheng.intonation.space import space
 
 # SPACE explains part of the contour by noise on the command signals. These last least-squares steps
 # make the commands alone account for it.
-_FINAL_STEPS = 6
+_FINAL_STEPS = 8
+_FINAL_SPREADS = Spreads(noise=0.04, timing_frames=3.5)
 
 
 def estimate(
@@ -44,7 +46,7 @@ def estimate(
         return Commands([], [], base_hz=0.0)
     settings = settings or tuned()[style_name(signed)][method]
     path = _search(contour, signed, method, settings, models)
-    commands = refine(contour, path, _FINAL_STEPS).commands(contour)
+    commands = refine(contour, path, _FINAL_STEPS, _FINAL_SPREADS).commands(contour)
     return msgspec.structs.replace(commands, rmse=log_f0_rmse(commands, track_hz, step))
 
 

@@ -13,8 +13,7 @@ MAX_SIZE = 1.5
 # creeps, pass by pass, into a tall sliver that follows a consonant's blip.
 _USUAL_MOST = 0.5
 _SIZE_SD = 0.15
-_NOISE_SD = 0.06
-_TIMING_SD_FRAMES = 2.0
+_CAUTIOUS = Spreads(noise=0.06, timing_frames=2.0)
 # The linearisation holds for about one time constant of the accent filter.
 _MAX_SHIFT_FRAMES = 4
 _MIN_ACCENT_FRAMES = 5
@@ -44,14 +43,14 @@ def bounded_smooth(
     return posterior._replace(size=bounded)
 
 
-def refine(contour: Contour, path: StatePath, steps: int) -> StatePath:
+def refine(
+    contour: Contour, path: StatePath, steps: int, spreads: Spreads = _CAUTIOUS
+) -> StatePath:
     """Take Gauss-Newton `steps` on times and sizes together, then fit the sizes alone."""
     for _ in range(steps):
-        found = bounded_smooth(
-            contour, path, _SIZE_SD, Spreads(_NOISE_SD, timing_frames=_TIMING_SD_FRAMES)
-        )
+        found = bounded_smooth(contour, path, _SIZE_SD, spreads)
         path = _shifted(path, found, len(contour.log_f0))._replace(size=found.size)
-    found = bounded_smooth(contour, path, _SIZE_SD, Spreads(_NOISE_SD))
+    found = bounded_smooth(contour, path, _SIZE_SD, Spreads(spreads.noise))
     return path._replace(size=found.size, base=found.base)
 
 
