@@ -13,9 +13,9 @@ export const USUAL_STEP_ST = 2.4;
 // prettier-ignore
 const SHAPES = /** @satisfies {Record<string, Shape>} */ ({
   level: [[0, 4.8], [1, 4.8]],
-  rising: [[0, 2.4], [0.25, 2.2], [1, 5]],
-  low: [[0, 2.3], [0.55, 1], [1, 1]],
-  dipping: [[0, 2.3], [0.35, 1], [0.6, 1], [1, 2.8]],
+  rising: [[0, 2.2], [0.2, 2.1], [1, 5]],
+  low: [[0, 2], [0.45, 1], [1, 1]],
+  dipping: [[0, 2.4], [0.45, 1], [0.65, 1], [1, 2.5]],
   falling: [[0, 5], [0.15, 5], [1, 1]],
   halfFalling: [[0, 5], [0.15, 5], [1, 1.8]],
 });
