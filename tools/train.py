@@ -6,7 +6,7 @@ python -m tools.train train.jsonl --run runs/mine --noise noise/wind.opus
 import argparse
 import dataclasses
 import shutil
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -19,10 +19,13 @@ from sisheng.tones.features import QTA_FEATURES
 from tools.training.augment import Augmenter, held_out_takes
 from tools.training.examples import LONGEST_S, held_out_examples, write_examples
 from tools.training.export import export_encoder, export_tones
-from tools.training.listener import Pool, Recipe, train_listener
+from tools.training.listener import Recipe, load_listener, train_listener
+from tools.training.loop import DEVICE
 from tools.training.networks import Listener
 from tools.training.pitch import train_pitch
+from tools.training.pool import Pool
 from tools.training.prepare import load_prepared, prepare
+from tools.training.teachers import soft_targets
 
 STAGES = "prepare", "pitch", "examples", "listener", "export"
 
@@ -40,8 +43,9 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
     add("--pitch-examples", type=int, default=12000, help="takes to train pitch on")
     add("--examples", type=int, default=100_000, help="takes to make, at 29 kB each")
     add("--pool", type=int, default=100_000, help="takes to hold in memory at once")
-    add("--retoned", type=float, default=0.4, help="share of takes that get other tones")
+    add("--retoned", type=float, default=0.35, help="share of takes that get other tones")
     add("--start", type=Path, help="an earlier run's listener.pt to begin from")
+    add("--teachers", nargs="*", type=Path, default=[], help="listener.pt files to learn from")
     add("--temperature", type=float, default=1.0, help="calibration, from tools.evaluate")
     add("--without-qta", action="store_true", help="hide the qTA features from the BLSTM")
     for field in dataclasses.fields(Recipe):
@@ -79,17 +83,20 @@ def main(argv: list[str] | None = None) -> None:
         np.save(run / "held_out.npy", held_out_examples(held_out_takes(prepared()), pitch))
         write_examples(augmenter(), pitch, run / "examples", args.examples)
     if "listener" in args.stages:
-        pool = Pool(run / "examples", min(args.pool, args.examples))
-        model = train_listener(
-            pool, np.load(run / "held_out.npy"), run / "checkpoint.pt", recipe, args.start
+        teachers = [load_listener(path) for path in args.teachers]
+        pool = Pool(
+            run / "examples", min(args.pool, args.examples), partial(soft_targets, teachers)
         )
+        if args.start:
+            model = load_listener(args.start, recipe.dropout)
+        else:
+            model = Listener(recipe.width, recipe.dropout).to(DEVICE)
+        train_listener(model, pool, np.load(run / "held_out.npy"), run / "checkpoint.pt", recipe)
         torch.save(
             {name: value.half() for name, value in model.state_dict().items()}, run / "listener.pt"
         )
     if "export" in args.stages:
-        state = torch.load(run / "listener.pt", map_location="cpu")
-        model = Listener(len(state["encoder.front.bias"]))
-        model.load_state_dict(state)
+        model = load_listener(run / "listener.pt")
         export_encoder(model.encoder, models / ENCODER_FILE)
         if args.without_qta:
             model.tones.front.weight.data[:, QTA_FEATURES] = 0

@@ -28,7 +28,7 @@ def _seconds(speech: Speech) -> float:
 class Augmenter:
     """Draws takes of at most `longest_s` from the clips that are not held out."""
 
-    def __init__(self, prepared: Prepared, longest_s: float, retoned_share: float = 0.4) -> None:
+    def __init__(self, prepared: Prepared, longest_s: float, retoned_share: float = 0.35) -> None:
         kept = [n for n, clip in enumerate(prepared.clips) if not clip.held_out]
         self._clips = [prepared.clips[n] for n in kept]
         self._speech = [prepared.speech[n] for n in kept]
@@ -42,7 +42,7 @@ class Augmenter:
         self._middles_st = np.zeros(len(kept))
         for (_, kind), members in self._groups.items():
             # A speaker with four times the clips is heard about twice as often, not four times.
-            weights[members] = len(members) ** -0.4 * {"word": 2.2, "syllable": 1.3}.get(kind, 1.0)
+            weights[members] = len(members) ** -0.4 * {"word": 1.9, "syllable": 1.3}.get(kind, 1.0)
             self._middles_st[members] = np.median(
                 [self._speech[n].median_st for n in members[:300]]
             )
@@ -57,7 +57,7 @@ class Augmenter:
     def _whole(self, n: int) -> Speech:
         return reshape.cut(self._speech[n], 0, _seconds(self._speech[n]))
 
-    def _excerpt(self, n: int, rng: Generator) -> Speech:
+    def _excerpt(self, n: int, retoned: bool, rng: Generator) -> Speech:
         """A clip, a few syllables of a sentence, or several words in a row by one speaker."""
         speech, clip = self._speech[n], self._clips[n]
         spans = speech.spans
@@ -71,9 +71,11 @@ class Augmenter:
                 parts += [reshape.cut(other, start_s, _seconds(other))]
             return reshape.joined(parts)
         first, last = 0, len(spans) - 1
-        if rng.random() < 0.2:
-            first = rng.choice([0, rng.integers(len(spans)), max(last - rng.integers(1, 3), 0)])
-            last = min(first + rng.integers(1, 5), last)
+        if rng.random() < (0.25 if retoned else 0.08):
+            # Cut out of its sentence, one syllable no longer sounds like its tone unless retoned.
+            count = min(rng.integers(1 if retoned else 3, 5), len(spans))
+            first = rng.choice([0, rng.integers(len(spans) - count + 1), len(spans) - count])
+            last = first + count - 1
         elif spans[-1, 2] - spans[0, 0] > self._longest_s - 1 and rng.random() < 0.6:
             latest = np.searchsorted(spans[:, 0], spans[-1, 2] - self._longest_s + 1.5)
             first = min(rng.integers(latest + 1), last)
@@ -84,7 +86,7 @@ class Augmenter:
     def _plan(self, speech: Speech, n: int, rng: Generator) -> retone.Plan:
         """New tones: another sentence's, or taught shapes."""
         donors = int(np.sum(self._lengths >= max(len(speech.spans), 3)))
-        if len(speech.spans) > 4 and donors and rng.random() < 0.55:
+        if len(speech.spans) > 4 and donors and rng.random() < 0.45:
             donor = self._speech[self._longest_first[rng.integers(donors)]]
             return retone.transplanted(speech, donor, rng)
         if len(speech.spans) > 4:
@@ -96,14 +98,14 @@ class Augmenter:
         """The words in another voice, from a low man's to a child's, and at another pace."""
         middle_st = self._middles_st[n]
         plan = self._plan(speech, n, rng) if retoned else retone.unchanged(speech)
-        if rng.random() < (0.15 if len(speech.spans) > 4 else 0.4):
+        if rng.random() < (0.15 if len(speech.spans) > 4 else 0.25):
             retone.add_creak(plan, speech, rng)
         shift_st = rng.normal(0, 1)
         if rng.random() < (0.55 if retoned else 0.85):
             shift_st = 12 * np.log2(rng.choice([100, 140, 200, 230, 260, 320])) - middle_st
             shift_st = np.clip(shift_st + rng.normal(0, 1.5), -13, 17)
         formants = 2 ** ((0.28 * shift_st + rng.normal(0, 0.8)) / 12)
-        pitch_st = middle_st + (plan.pitch_st - middle_st) * np.exp(rng.normal(0, 0.17))
+        pitch_st = middle_st + (plan.pitch_st - middle_st) * np.exp(rng.normal(0.03, 0.2))
         drift_st = rng.normal(0, 0.6, len(pitch_st) // 70 + 2)
         pitch_st += np.interp(np.arange(len(pitch_st)) / 70, range(len(drift_st)), drift_st)
         pitch_st += shift_st - 12 * np.log2(formants)
@@ -117,16 +119,17 @@ class Augmenter:
         spans = reshape.restretched(speech.spans, lengths)
         speech = reshape.resynthesise(speech, pitch_st, plan.rough, spans, rng)
         return Take(
-            reshape.faster(replace(speech, tones=plan.tones), formants), middle_st + shift_st
+            reshape.faster(replace(speech, tones=plan.tones, taught=plan.taught), formants),
+            middle_st + shift_st,
         )
 
     def take(self, rng: Generator) -> Take:
-        n = self._draw(rng)
-        speech, kind = self._excerpt(n, rng), rng.random()
+        n, kind = self._draw(rng), rng.random()
+        speech = self._excerpt(n, kind < self._retoned_share, rng)
         if kind > 0.985 or not len(speech.spans):
             speech, middle_st = reshape.silence(self._longest_s), self._middles_st[n]
         else:
-            if kind < self._retoned_share + 0.25:
+            if kind < self._retoned_share + 0.3:
                 take = self._revoiced(speech, n, kind < self._retoned_share, rng)
                 speech, middle_st = take.speech, take.middle_st
             else:

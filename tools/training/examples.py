@@ -37,7 +37,8 @@ EXAMPLE = np.dtype(
         ("features", np.float16, (WINDOWS, WINDOW, FEATURES)),
         ("parts", np.uint8, (WINDOWS, WINDOW, PARTS, 2)),
         ("tones", np.int8, (WINDOWS, WINDOW)),
-        ("retoned", np.int8),
+        ("taught", np.bool_, (WINDOWS, WINDOW)),
+        ("retoned", np.bool_),
     ]
 )
 
@@ -110,6 +111,7 @@ def fill(example: Array, take: Take, voice: Voice | None, pitch: Weights, rng: G
             rows, spans[first : n + 1], steps, paused, ranges[steps - 1]
         )
         example["tones"][w, first - n - 1 :] = speech.tones[first : n + 1] - 1
+        example["taught"][w, first - n - 1 :] = speech.taught[first : n + 1]
 
 
 _draw: Callable[[Generator], Take]

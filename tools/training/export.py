@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import tempfile
 import warnings
+from itertools import accumulate
 from pathlib import Path
 
 import torch
@@ -16,10 +17,12 @@ from sisheng.syllables.encoder import SLOTS_HEARD
 from sisheng.syllables.inputs import INPUTS
 from sisheng.syllables.units import UNITS
 from sisheng.tones.features import WINDOW
-from tools.training.networks import LAYERS, Encoder, ToneNetwork
+from tools.training.networks import Encoder, ToneNetwork
 
 _EXTRA = 4  # two pinned units, and two idle ones that keep the width a multiple of four
 _PINS = torch.tensor([20.0, -20.0, 0.0, 0.0])
+# Input gate shut, forget and output gates open: the cell keeps the value that it was given.
+_HOLDING_GATES = torch.tensor([-20.0, 20.0, 0.0, 20.0])[:, None].expand(4, _EXTRA)
 
 
 def _pinned(encoder: Encoder) -> Encoder:
@@ -28,24 +31,24 @@ def _pinned(encoder: Encoder) -> Encoder:
     onnxruntime scales 8-bit activations by the extremes of a whole batch. Pinning the extremes
     makes each stream's result independent of chunk sizes and of other streams.
     """
-    width = encoder.front.out_features
-    old = encoder.state_dict()
-    new = {
-        "front.weight": pad(old["front.weight"], (0, 0, 0, _EXTRA)),
-        "front.bias": torch.cat([old["front.bias"], _PINS]),
-        "units.weight": pad(old["units.weight"], (0, _EXTRA)),
-        "summary.weight": pad(old["summary.weight"], (0, _EXTRA)),
-    }
-    for name, value in old.items():
-        if name.startswith("layers") and "weight" in name:
-            value = torch.cat([pad(value[:, :width], (0, _EXTRA)), value[:, width:]], dim=1)
-            new[name] = pad(value.unflatten(0, (4, width)), (0, 0, 0, _EXTRA)).flatten(0, 1)
-        elif name.startswith("layers"):
-            # Input gate shut, forget and output gates open: the cell keeps what it was given.
-            gates = torch.tensor([-20.0, 20.0, 0.0, 20.0])[:, None].expand(4, _EXTRA)
-            new[name] = torch.cat([value.view(4, width), gates], dim=1).flatten()
-    wider = Encoder(width + _EXTRA, encoder.pitch.out_features)
-    wider.load_state_dict(old | new)
+    width, pitch_width = encoder.front.out_features, encoder.pitch_front.out_features
+    # Which layers' outputs each layer's inputs are made of.
+    sources = {name: [width] for name in ("lower", "upper", "units", "summary")}
+    sources |= {"pitch": [pitch_width], "tone": [width, pitch_width, pitch_width]}
+    state = {}
+    for name, value in encoder.state_dict().items():
+        layer, kind = name.split(".")
+        if kind.startswith("weight") and layer in sources:
+            parts = [value] if "hh" in kind else value.split(sources[layer], 1)
+            value = torch.cat([pad(part, (0, _EXTRA)) for part in parts], 1)
+        if layer not in ("units", "summary"):
+            biases = _PINS[None] if "front" in layer else _HOLDING_GATES
+            gates = value.unflatten(0, (len(biases), -1))
+            extra = gates.new_zeros(len(biases), _EXTRA, *value.shape[1:])
+            value = torch.cat([gates, biases if "bias" in kind else extra], 1).flatten(0, 1)
+        state[name] = value
+    wider = Encoder(width + _EXTRA, pitch_width + _EXTRA)
+    wider.load_state_dict(state)
     return wider.eval()
 
 
@@ -55,11 +58,10 @@ class _StreamingEncoder(nn.Module):
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
         self.encoder = _pinned(encoder)
-        self.pins = torch.zeros(2 * LAYERS, 1, self.encoder.front.out_features)
-        self.pins[0::2, 0, -_EXTRA:] = _PINS.sign()
-        self.pins[1::2, 0, -_EXTRA:] = _PINS
-        self.free = torch.ones_like(self.pins)
-        self.free[..., -_EXTRA:] = 0
+        self.pins, self.free = self.encoder.new_state(1), self.encoder.new_state(1) + 1
+        for n, end in enumerate(accumulate(self.encoder.state_sizes)):
+            self.pins[..., end - _EXTRA : end] = _PINS if n % 2 else _PINS.sign()
+            self.free[..., end - _EXTRA : end] = 0
 
     def forward(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         units, summary, state = self.encoder(inputs, state + self.pins)

@@ -3,68 +3,33 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy, interpolate
+from torch.nn.functional import interpolate
 
 from sisheng.arrays import Array
-from sisheng.syllables.encoder import SLOTS_HEARD, SUMMARY
+from sisheng.syllables.encoder import SLOTS_HEARD
 from sisheng.syllables.inputs import BANDS, FIRST_MEL
-from sisheng.syllables.units import UNITS
-from sisheng.tones.features import FEATURES, OPEN, PARTS, QTA_FEATURES, WINDOW
-from tools.training.examples import EXAMPLE, SHARD, STEPS, UNKNOWN
-from tools.training.loop import DEVICE, train
-from tools.training.networks import LAYERS, TONES, Listener
-
-Batch = dict[str, Tensor]
-
-_WRONG_LABELS = 0.06
+from sisheng.tones.features import OPEN, QTA_FEATURES, WINDOW
+from tools.training.examples import STEPS, UNKNOWN
+from tools.training.loop import DEVICE, Losses, half_precision, train
+from tools.training.networks import Listener
+from tools.training.pool import Batch, Pool, as_batch, by_step, inputs_of, windows_of
+from tools.training.teachers import opinions
 
 
 @dataclass
 class Recipe:
-    steps: int = 20000
+    steps: int = 3000
     batch: int = 384
-    width: int = 320
-    rate: float = 4e-3
-    weight_decay: float = 0.1
-    dropout: float = 0.15
-    blur: float = 0.7
+    width: int = 256
+    rate: float = 7e-3
+    weight_decay: float = 0.2
+    dropout: float = 0.2
+    blur: float = 1.1
     """How hard the spectrum is masked and bent."""
-
-
-def _tensors(examples: Array) -> Batch:
-    return {
-        name: torch.from_numpy(examples[name].copy()).to(DEVICE) for name in EXAMPLE.names or ()
-    }
-
-
-class Pool:
-    """Examples on the training device. Shards that appear later replace the oldest."""
-
-    def __init__(self, folder: Path, capacity: int) -> None:
-        self._folder = folder
-        self._shards = -(-capacity // SHARD)
-        self._seen: set[Path] = set()
-        self._store = {
-            name: one.new_empty((self._shards * SHARD, *one.shape[1:]))
-            for name, one in _tensors(np.zeros(1, EXAMPLE)).items()
-        }
-        self._held = torch.tensor(0, device=DEVICE)
-        self.refresh(self._shards)
-
-    def refresh(self, most: int) -> None:
-        for path in sorted(set(self._folder.glob("*.npy")) - self._seen)[:most]:
-            first = len(self._seen) % self._shards * SHARD
-            for name, values in _tensors(np.load(path)).items():
-                self._store[name][first : first + SHARD] = values
-            self._seen.add(path)
-            self._held.fill_(min(len(self._seen), self._shards) * SHARD)
-
-    def draw(self, count: int) -> Batch:
-        chosen = torch.randint(2**31, (count,), device=DEVICE) % self._held
-        return {name: values[chosen] for name, values in self._store.items()}
+    taught_weight: float = 6.0
+    """How much a taught shape counts within a sentence: learners stray far more than the corpus."""
 
 
 def _blurred(inputs: Tensor, strength: float) -> Tensor:
@@ -82,102 +47,109 @@ def _blurred(inputs: Tensor, strength: float) -> Tensor:
     return torch.cat([inputs[..., :FIRST_MEL], mel.flatten(-2)], dim=-1)
 
 
-def _windows(batch: Batch, summary: Tensor) -> Tensor:
-    """The BLSTM's input, (examples * windows, WINDOW, inputs), as the engine pools it."""
-    steps = torch.arange(STEPS, device=DEVICE, dtype=torch.uint8)
-    first, last = batch["parts"].flatten(1, 3).split(1, -1)
-    inside = ((steps >= first) & (steps < last)).to(summary.dtype)
-    pooled = inside @ summary.transpose(0, 1) / (last - first).clamp(min=1)
-    features = batch["features"].view(-1, WINDOW, FEATURES).to(pooled.dtype)
-    return torch.cat([features, pooled.view(-1, WINDOW, PARTS * SUMMARY)], -1)
+def _surprise(logs: Tensor, labels: Tensor) -> Tensor:
+    return -logs.gather(-1, labels.long().clamp(min=0)[..., None])[..., 0]
 
 
-def _tone_loss(logits: Tensor, labels: Tensor) -> Tensor:
-    """Allows for wrong labels: a network that fitted them would learn words in place of pitch."""
-    logs, known = logits.float().log_softmax(-1), labels != UNKNOWN
-    right = logs.gather(-1, labels.long().clamp(min=0)[..., None])[..., 0].exp()
-    losses = -torch.log(right + _WRONG_LABELS / TONES) - 0.01 * logs.mean(-1)
-    return (losses * known).sum() / known.sum().clamp(min=1)
-
-
-def _unit_loss(logits: Tensor, labels: Tensor) -> Tensor:
-    return cross_entropy(logits.view(-1, UNITS), labels.flatten().long(), ignore_index=UNKNOWN)
-
-
-def _by_step(slots: Tensor) -> Tensor:
-    return slots.unfold(1, SLOTS_HEARD, 2).transpose(0, 1)
+def _mean(losses: Tensor, weights: Tensor) -> Tensor:
+    return (losses * weights).sum() / weights.sum().clamp(min=1)
 
 
 class Trainer:
     def __init__(self, model: Listener, pool: Pool, recipe: Recipe) -> None:
         self._model, self._pool, self._recipe = model, pool, recipe
-        self._state = torch.zeros(2 * LAYERS, recipe.batch, recipe.width, device=DEVICE)
+        self._state = model.encoder.new_state(recipe.batch)
         self._qta = torch.zeros(model.tones.front.in_features, dtype=torch.bool, device=DEVICE)
         self._qta[list(QTA_FEATURES)] = True
 
-    def losses(self) -> dict[str, Tensor]:
+    def losses(self) -> Losses:
         model, batch = self._model, self._pool.draw(self._recipe.batch)
-        inputs = _blurred(batch["inputs"].transpose(0, 1) / 127, self._recipe.blur)
-        # About half the places for windows are empty; a fixed count keeps every shape the same.
-        tones = batch["tones"].view(-1, WINDOW)[:, -2:]
-        used = (tones != UNKNOWN).any(-1).float().argsort(descending=True)[: len(tones) * 4 // 9]
+        inputs = _blurred(inputs_of(batch), self._recipe.blur)
+        # Over half the places for windows are empty; a fixed count keeps every shape the same.
+        filled = batch["features"][:, :, -1].flatten(0, 1).ne(0).any(-1)
+        used = filled.float().argsort(descending=True)[: len(filled) // 2]
         # Some windows lose their qTA features, so that their worth can be measured afterwards.
         hidden = self._qta & (torch.rand(len(used), 1, device=DEVICE) < 0.15)
-        with torch.autocast(DEVICE.type, torch.bfloat16, DEVICE.type == "cuda", False):
+        with half_precision():
             units, summary, state = model.encoder(inputs, self._state.clone())
-            windows = _windows(batch, summary).index_select(0, used).transpose(0, 1)
-            losses = {
-                "units": 0.7 * _unit_loss(units, _by_step(batch["units"])),
-                "tones": 1.4 * _tone_loss(model.tones(windows * ~hidden)[-2:], tones[used].T),
-                "slot_tones": 0.3
-                * _tone_loss(model.slot_tones(summary), _by_step(batch["slot_tones"])[..., 1]),
-            }
+            tones = model.tones(windows_of(batch, summary).index_select(1, used) * ~hidden)
+            slot_tones = model.slot_tones(summary)
         # Some examples go on from where others ended, so that long streams hold no surprise.
-        self._state[:] = state.detach() * (torch.rand_like(self._state[:1, :, :1]) < 0.25)
-        return losses
+        self._state[:] = state.detach() * (torch.rand_like(self._state[..., :1]) < 0.25)
+        return {
+            "units": self._unit_loss(units.float(), batch),
+            "tones": self._tone_loss(tones[-2:].transpose(0, 1).float(), batch, used),
+            "slot_tones": 0.3 * self._slot_tone_loss(slot_tones.float(), batch),
+        }
 
+    def _unit_loss(self, logits: Tensor, batch: Batch) -> Tensor:
+        logs, labels = (
+            logits.unflatten(-1, (SLOTS_HEARD, -1)).log_softmax(-1),
+            by_step(batch["units"]),
+        )
+        losses = _surprise(logs, labels)
+        if "soft_units" in batch:
+            likeliest = logs.gather(-1, batch["likeliest_units"].transpose(0, 1).long())
+            losses = losses.lerp(-(likeliest * batch["soft_units"].transpose(0, 1)).sum(-1), 0.4)
+        return _mean(losses, labels != UNKNOWN)
 
-def _share(right: Tensor, counted: Tensor) -> str:
-    return f"{100 * (right & counted).sum() / counted.sum():.1f}%"
+    def _tone_loss(self, logits: Tensor, batch: Batch, used: Tensor) -> Tensor:
+        logs = logits.log_softmax(-1)
+        labels, taught = (batch[name].view(-1, WINDOW)[used] for name in ("tones", "taught"))
+        among_others = (~taught & (labels != UNKNOWN)).sum(-1, keepdim=True) >= 2
+        labels, taught = labels[:, -2:], taught[:, -2:]
+        losses = _surprise(logs, labels).lerp(-logs.mean(-1), 0.03)
+        weights = (labels != UNKNOWN) * (
+            1 + (self._recipe.taught_weight - 1) * (taught & among_others)
+        )
+        if "soft_tones" in batch:
+            soft = -(logs * batch["soft_tones"].flatten(0, 1)[used]).sum(-1)
+            # A taught shape is drawn afresh each time, so its label cannot be learned by heart.
+            losses = losses.lerp(soft, torch.where(taught, 0.15, 0.75))
+        return _mean(losses, weights)
+
+    def _slot_tone_loss(self, logits: Tensor, batch: Batch) -> Tensor:
+        logs, labels = logits.log_softmax(-1), by_step(batch["slot_tones"])[..., 1]
+        losses = _surprise(logs, labels)
+        if "soft_slot_tones" in batch:
+            losses = losses.lerp(-(logs * batch["soft_slot_tones"].transpose(0, 1)).sum(-1), 0.8)
+        return _mean(losses, labels != UNKNOWN)
 
 
 def watch(model: Listener, batch: Batch) -> str:
     """Accuracy on held-out speakers, given their labelled boundaries."""
-    inputs = batch["inputs"].transpose(0, 1) / 127
-    state = inputs.new_zeros(2 * LAYERS, inputs.shape[1], model.encoder.front.out_features)
-    units, summary, _ = model.encoder(inputs, state)
-    sounds = _by_step(batch["units"])
-    named = units.unflatten(-1, (SLOTS_HEARD, UNITS)).argmax(-1) == sounds
-    logits = model.tones(_windows(batch, summary).transpose(0, 1)).transpose(0, 1)
-    right = logits.reshape(*batch["tones"].shape, TONES).argmax(-1) == batch["tones"]
-    known, retoned = batch["tones"] != UNKNOWN, batch["retoned"][:, None, None] > 0
-    first = batch["features"][..., OPEN] > 0
-    final = first.roll(-1, -1)
-    return (
-        f"| held out: sounds {_share(named, sounds > 0)}"
-        f" first {_share(right, known & first & ~retoned)}"
-        f" final {_share(right, known & final & ~retoned)}"
-        f" retoned {_share(right, known & final & retoned)}"
-    )
+    units, tones, _ = opinions(model, batch)
+    sounds, labels = by_step(batch["units"]).transpose(0, 1), batch["tones"][..., -2:]
+    right, retoned = tones.argmax(-1) == labels, batch["retoned"].view(-1, 1, 1)
+    first = batch["features"][..., -2:, OPEN] > 0
+    final = first.flip(-1) & (labels != UNKNOWN)
+    shares = {
+        "sounds": _mean(units.argmax(-1) == sounds, sounds > 0),
+        "first": _mean(right, first & (labels != UNKNOWN) & ~retoned),
+        "final": _mean(right, final & ~retoned),
+        "retoned": _mean(right, final & retoned),
+    }
+    return "| held out: " + " ".join(f"{name} {share:.1%}" for name, share in shares.items())
+
+
+def load_listener(path: Path, dropout: float = 0.0) -> Listener:
+    state = torch.load(path, map_location="cpu")
+    model = Listener(len(state["encoder.front.bias"]), dropout)
+    model.load_state_dict(state)
+    return model.to(DEVICE).eval()
 
 
 def train_listener(
-    pool: Pool, held_out: Array, checkpoint: Path, recipe: Recipe, start: Path | None
-) -> Listener:
-    """`start` is an earlier run's weights, to begin from in place of random ones."""
-    torch.set_float32_matmul_precision("high")
-    model = Listener(recipe.width, recipe.dropout).to(DEVICE)
-    if start:
-        model.load_state_dict(torch.load(start, map_location=DEVICE))
-    watched = _tensors(held_out[:2000])
+    model: Listener, pool: Pool, held_out: Array, checkpoint: Path, recipe: Recipe
+) -> None:
+    watched = as_batch(held_out[:2000])
     train(
-        model,
+        model.train(),
         Trainer(model, pool, recipe).losses,
         checkpoint,
         recipe.steps,
         recipe.rate,
         recipe.weight_decay,
         lambda averaged: watch(averaged, watched) if len(held_out) else "",
-        lambda: pool.refresh(4),
+        pool.refresh,
     )
-    return model

@@ -17,6 +17,11 @@ _CHECKPOINT_EVERY_S = 30
 _GRADIENT_SCALE = 2048.0
 
 
+def half_precision() -> torch.autocast:
+    """On a GPU only. Its cache of cast weights is off, since a recorded step cannot use it."""
+    return torch.autocast(DEVICE.type, torch.bfloat16, DEVICE.type == "cuda", cache_enabled=False)
+
+
 def _replayed(update: Callable[[], Losses]) -> Callable[[], Losses]:
     """On a GPU, record `update` once: launching its thousands of small kernels is most of a step."""
     if DEVICE.type != "cuda":
@@ -66,6 +71,8 @@ def train(
         done = saved["step"]
     rate_now = torch.zeros((), device=DEVICE)
     optimiser.param_groups[0].update(lr=rate_now, capturable=DEVICE.type == "cuda")
+
+    torch.set_float32_matmul_precision("high")
 
     def update() -> Losses:
         optimiser.zero_grad()

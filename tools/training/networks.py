@@ -9,41 +9,57 @@ from sisheng.syllables.units import UNITS
 from sisheng.tones.features import FEATURES, PARTS
 
 TONES = 5
-LAYERS = 3
+_DEAF_SHARE = 0.3
 
 
 class Encoder(nn.Module):
-    """Two LSTM layers name the sounds. A third hears them with the pitch, and sums up the tone."""
+    """Two LSTMs name the sounds, one follows the pitch, and a last one joins them into a summary.
+
+    In training the last one often gets the pitch alone, so that it cannot lean on the words.
+    """
 
     def __init__(self, width: int, pitch_width: int = 96, dropout: float = 0.0) -> None:
         super().__init__()
         self.front = nn.Linear(INPUTS, width)
-        self.pitch = nn.Linear(FIRST_MEL, pitch_width)
-        sizes = width, width, width + pitch_width
-        self.layers = nn.ModuleList(nn.LSTM(size, width) for size in sizes)
+        self.pitch_front = nn.Linear(FIRST_MEL, pitch_width)
+        self.lower = nn.LSTM(width, width)
+        self.upper = nn.LSTM(width, width)
+        self.pitch = nn.LSTM(pitch_width, pitch_width)
+        self.tone = nn.LSTM(width + 2 * pitch_width, width)
         self.units = nn.Linear(width, SLOTS_HEARD * UNITS)
         self.summary = nn.Linear(width, SUMMARY)
         self.dropout = nn.Dropout(dropout)
+        self.state_sizes = [width] * 4 + [pitch_width] * 2 + [width] * 2
         with torch.no_grad():
             # The inputs span only -1 to 1, and forget gates should begin open.
             self.front.weight *= 3
-            self.pitch.weight *= 4
-            for name, parameter in self.layers.named_parameters():
+            self.pitch_front.weight *= 4
+            for name, parameter in self.named_parameters():
                 if "bias_ih" in name:
-                    parameter[width : 2 * width] = 1
+                    parameter.view(4, -1)[1] = 1
+
+    def new_state(self, batch: int) -> Tensor:
+        """Each LSTM's output and cell, side by side."""
+        return self.front.bias.new_zeros(1, batch, sum(self.state_sizes))
 
     def forward(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """(steps, batch, INPUTS) and (2 * LAYERS, batch, width) to unit logits, summary, state."""
-        before, after = state.split(1), []
-        heard = self.front(inputs).tanh()
-        for n, layer in enumerate(self.layers):
-            if n == LAYERS - 1:
-                units = self.units(heard)
-                heard = torch.cat([heard, self.pitch(inputs[..., :FIRST_MEL]).tanh()], dim=-1)
-            heard, carried = layer(heard, before[2 * n : 2 * n + 2])
-            heard = self.dropout(heard)
-            after += carried
-        return units, self.summary(heard).tanh(), torch.cat(after)
+        """(steps, batch, INPUTS) inputs to unit logits, summaries and the next state."""
+        before = [part.contiguous() for part in state.split(self.state_sizes, -1)]
+        after: list[Tensor] = []
+
+        def run(layer: nn.LSTM, heard: Tensor) -> Tensor:
+            heard, carried = layer(heard, before[len(after) : len(after) + 2])
+            after.extend(carried)
+            dropped: Tensor = self.dropout(heard)
+            return dropped
+
+        sounds = run(self.upper, run(self.lower, self.front(inputs).tanh()))
+        units = self.units(sounds)
+        if self.training:
+            sounds = sounds * (torch.rand_like(sounds[:1, :, :1]) > _DEAF_SHARE)
+        pitch = self.pitch_front(inputs[..., :FIRST_MEL]).tanh()
+        tone = run(self.tone, torch.cat([sounds, pitch, run(self.pitch, pitch)], -1))
+        return units, self.summary(tone).tanh(), torch.cat(after, -1)
 
 
 class ToneNetwork(nn.Module):

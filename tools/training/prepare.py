@@ -27,6 +27,7 @@ class Speech:
     spans: Array  # (syllables, 3): start, start of the final and end, in seconds
     bases: list[str]
     tones: Array  # 1 to 5; 0 is unknown
+    taught: Array  # which syllables were given a taught shape
 
     @property
     def median_st(self) -> float:
@@ -96,6 +97,7 @@ def mark(clip: Clip) -> Speech:
         spans=spans,
         bases=clip.bases,
         tones=np.array(clip.tones) * np.array(clip.sure),
+        taught=np.zeros(len(spans), bool),
     )
 
 

@@ -131,15 +131,15 @@ def cut(speech: Speech, start_s: float, end_s: float) -> Speech:
         np.clip(speech.spans[inside] - first * FRAME_S, 0, (last - first) * FRAME_S),
         [speech.bases[n] for n in inside],
         speech.tones[inside],
+        speech.taught[inside],
     )
 
 
 def silence(seconds: float) -> Speech:
     frames = round(seconds / FRAME_S)
     samples = np.zeros(frames * FRAME_SAMPLES, np.float32)
-    return Speech(
-        samples, np.zeros(frames + 1), np.empty(0), np.empty((0, 3)), [], np.empty(0, int)
-    )
+    none = np.empty(0, int)
+    return Speech(samples, np.zeros(frames + 1), np.empty(0), np.empty((0, 3)), [], none, none > 0)
 
 
 def joined(parts: list[Speech]) -> Speech:
@@ -153,6 +153,7 @@ def joined(parts: list[Speech]) -> Speech:
         np.concatenate([part.spans + start / RATE_HZ for part, start in placed]),
         [base for part in parts for base in part.bases],
         np.concatenate([part.tones for part in parts]),
+        np.concatenate([part.taught for part in parts]),
     )
 
 

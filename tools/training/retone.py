@@ -19,11 +19,18 @@ class Plan:
     rough: Array
     lengths: Array
     tones: Array
+    taught: Array
 
 
 def unchanged(speech: Speech) -> Plan:
     pitch_st = contour_st(speech)
-    return Plan(pitch_st, np.zeros(len(pitch_st)), np.diff(speech.spans), speech.tones.copy())
+    return Plan(
+        pitch_st,
+        np.zeros(len(pitch_st)),
+        np.diff(speech.spans),
+        speech.tones.copy(),
+        speech.taught.copy(),
+    )
 
 
 def _carries_pitch(speech: Speech) -> Array:
@@ -66,7 +73,7 @@ def transplanted(speech: Speech, donor: Speech, rng: Generator) -> Plan:
     return plan
 
 
-def _taught_shape(tone: int, rng: Generator) -> tuple[list[float], list[float]]:
+def _taught_shape(tone: int, alone: bool, rng: Generator) -> tuple[list[float], list[float]]:
     """Times (0 to 1) and semitones from the voice's middle, as learners and teachers say a tone."""
     u = rng.uniform
     if tone == 1:
@@ -77,12 +84,12 @@ def _taught_shape(tone: int, rng: Generator) -> tuple[list[float], list[float]]:
         return [0, u(0.15, 0.55), 1], [start, start + u(-0.8, 1.3), u(max(start + 4, 2), 7.5)]
     if tone == 4:
         top = u(3, 8)
-        return [0, u(0.15, 0.5), 1], [top, top - u(-0.5, 4), min(top - 6, u(-8, 0))]
+        return [0, u(0.15, 0.5), 1], [top, top - u(-0.5, 4), min(top - 6, u(-9, 0))]
     low = u(-8.5, -4)
     shape = rng.random()
-    if shape < 0.3:  # the full dip
+    if shape < (0.6 if alone else 0.3):  # the full dip
         return [0, u(0.3, 0.45), u(0.5, 0.65), 1], [low + u(2, 4.5), low, low, low + u(2, 7)]
-    if shape < 0.55:  # low and level
+    if shape < (0.68 if alone else 0.55):  # low and level
         return [0, 0.4, 1], [low + u(0, 1.2), low, low + u(-0.5, 0.5)]
     return [0, u(0.35, 0.8), 1], [min(low + u(2, 5), -1), low, low + u(-1, 0.5)]
 
@@ -98,8 +105,8 @@ def taught(speech: Speech, share: float, middle_st: float, rng: Generator) -> Pl
     chosen = set(able[rng.random(len(able)) < share]) | {rng.choice(able, p=room / room.sum())}
     spans, scale = _voiced_spans(speech), rng.uniform(0.65, 1.15)
     for n in sorted(chosen):
-        plan.tones[n] = rng.integers(1, 5)
-        places, heights = _taught_shape(plan.tones[n], rng)
+        plan.tones[n], plan.taught[n] = rng.integers(1, 5), True
+        places, heights = _taught_shape(plan.tones[n], len(spans) == 1, rng)
         start, rime, end = np.rint(spans[n] / FRAME_S).astype(int)
         # The voice may fade before the gesture is over.
         end += int(min(speech.spans[n, 2] / FRAME_S - end, 0.45 * (end - rime)) * rng.random())
@@ -108,6 +115,8 @@ def taught(speech: Speech, share: float, middle_st: float, rng: Generator) -> Pl
         place = (frames - rime) / max(end - rime, 1)
         shape = np.interp(place, places, heights) * scale + middle_st
         shape += np.interp(place, np.linspace(0, 1, 5), rng.normal(0, 0.2, 5))
+        if 0 < n == len(spans) - 1 < 4 and plan.tones[n] != 3:
+            shape -= rng.uniform(0, 4)  # a word's last syllable sits lower
         # The voice glides in from the syllable before, or jumps, as after a voiceless initial.
         glide = np.exp(-(frames - start) / rng.uniform(0.3, 3))
         plan.pitch_st[frames] = shape + glide * (plan.pitch_st[max(start - 1, 0)] - shape[0]) * (
@@ -126,7 +135,7 @@ def add_creak(plan: Plan, speech: Speech, rng: Generator) -> None:
                 pitch_st = plan.pitch_st[frames]
                 low = pitch_st < min(pitch_st.min() + rng.uniform(0.5, 2), speech.median_st - 2)
                 plan.rough[frames[low]] = rng.uniform(0.3, 1)
-                plan.pitch_st[frames[low]] -= rng.choice([0, rng.uniform(0, 10)])
+                plan.pitch_st[frames[low]] -= rng.choice([0, 0, rng.uniform(0, 7)])
 
 
 def with_dynamics(speech: Speech, rng: Generator) -> Speech:

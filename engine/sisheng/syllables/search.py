@@ -24,11 +24,19 @@ HISTORY = 7
 TOKEN = SPAN * (1 + HISTORY)
 DEAD = np.float32(-1e30)
 
+# Rows of a slot's log probabilities: of each part of a syllable or of QUIET, and for each unit
+# what it costs a path and its share among units of its kind.
+KIND, MISFIT, SHARE = range(3)
+QUIET = 3
+
 # Costs are in nats. An unexpected sound keeps this share of the probability of its kind, so a
 # foreign accent or a hum still fills its place.
 _ANY_SOUND = np.float32(0.1)
-_STRAY_COST = 5.0
-_REPEAT_COST = 6.0
+_ANY_PART = np.float32(0.002)
+_STRAY_COST = 6.0
+_REPEAT_COST = 7.0
+_ABUTTING_COST = 10.0  # a stray sound right after a syllable is more likely the rest of it
+_ABUTTING_SLOTS = 8
 _SKIP_COST = 12.0
 _FURTHER_SKIP_COST = 6.0
 _LEAP_COST = 40.0  # any longer skip, such as to the next line
@@ -96,32 +104,28 @@ def _step_syllable(
                 token[RIME] = slot
         age = slot - token[RIME if part else START] + 1
         telling = min(_TELLING_SLOTS / age, 1.0)
-        token[SCORE] += heard[0, UNITS + part] + telling * heard[0, units[part]] * (
-            units[part] < UNITS
-        )
-        token[MATCH] += heard[1, units[part]]
+        token[SCORE] += heard[KIND, part] + telling * heard[MISFIT, units[part]]
+        token[MATCH] += heard[SHARE, units[part]]
         best = max(best, token[SCORE])
     return best
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
 def _weigh(probabilities: Array, expected: Array, heard: Array) -> None:
-    """Fill `heard` with each expected unit's bonus, and its log share among units of its kind.
-
-    Silence, and each kind as a whole in the columns from UNITS on, get their log probability.
-    """
+    """Fill `heard` for one slot: only the `expected` units are worked out."""
     edges = FIRST_INITIAL, FIRST_OPENING, FIRST_CLOSING, UNITS
-    heard[0, SILENCE] = np.log(probabilities[SILENCE] + np.float32(1e-6))
+    speech = 1 - probabilities[SILENCE]
+    heard[KIND, QUIET] = np.log(probabilities[SILENCE] + np.float32(1e-6))
     for part in range(3):
         kind = np.float32(1e-6)
         for unit in range(edges[part], edges[part + 1]):
             kind += probabilities[unit]
-        heard[0, UNITS + part] = np.log(kind * (_ANY_SOUND if len(expected) else 1))
+        heard[KIND, part] = np.log(kind + _ANY_PART * speech)
         for unit in expected[:, part]:
             if unit < UNITS:
                 share = probabilities[unit] / kind
-                heard[0, unit] = np.log(1 + share / _ANY_SOUND)
-                heard[1, unit] = np.log(share + np.float32(0.002))
+                heard[MISFIT, unit] = np.log((share + _ANY_SOUND) / (1 + _ANY_SOUND))
+                heard[SHARE, unit] = np.log(share + np.float32(0.002))
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
@@ -141,7 +145,7 @@ def _step_slot(
         if here[SCORE] - _GAP_COST > gap[SCORE]:
             _copy(here, gap)
             gap[SCORE] -= _GAP_COST
-        gap[SCORE] = gap[SCORE] + heard[0, SILENCE] if gap[SCORE] > -_BEAM else DEAD
+        gap[SCORE] = gap[SCORE] + heard[KIND, QUIET] if gap[SCORE] > -_BEAM else DEAD
         best = max(best, gap[SCORE])
         skipping = exits[skipped_from, SCORE] - skip_cost
         for state in (NEXT, STRAY, REPEAT):
@@ -154,6 +158,8 @@ def _step_slot(
                 units, cost = prompt[index - 1], _REPEAT_COST
             elif state != STRAY or free:
                 continue
+            if state != NEXT and here[SPAN + END] > max(slot - _ABUTTING_SLOTS, 0):
+                cost += _ABUTTING_COST
             parts = states[state : state + 3]
             best = max(best, _step_syllable(parts, entry, cost, units, heard, slot, -_BEAM))
         if skip_cost < _LEAP_COST:
@@ -201,7 +207,10 @@ def search(
     """
     exits = np.empty((len(tokens), TOKEN), np.float32)
     anything = np.arange(UNITS, UNITS + 3)
-    scratch = exits, np.zeros((2, UNITS + 3), np.float32), anything
+    heard = np.zeros((3, UNITS + 3), np.float32)
+    if len(prompt):
+        heard[MISFIT, UNITS:] = np.log(_ANY_SOUND / (1 + _ANY_SOUND))
+    scratch = exits, heard, anything
     ahead = np.empty_like(tokens)
     spans = np.empty((HISTORY, SPAN), np.float32)
     for taken in range(len(units)):

@@ -1,0 +1,91 @@
+"""Training and evaluation, end to end, on a few real words."""
+
+import re
+
+import msgspec
+import numpy as np
+import pytest
+import soundfile
+
+import sisheng
+from sisheng.pitch import track
+from tests.recordings import say
+from tools import evaluate
+from tools.evaluation.natives import _edit_distance
+from tools.manifest import Clip, read_manifest
+
+WORDS = ["qu4 nian2 mai3 che1 hen3 gui4 ta1 lai2", "xue2 xiao4 li3 kan4 shu1", "ma2"]
+
+
+@pytest.fixture(scope="module")
+def manifest(engine, tmp_path_factory):
+    folder, rows = tmp_path_factory.mktemp("corpus"), []
+    for n, words in enumerate(WORDS):
+        samples, session = say(words, gap=0.03), engine.session(prompt=words)
+        found = (session.feed(samples) + session.finish())[-1].syllables
+        soundfile.write(folder / f"{n}.wav", samples, 16000)
+        times = {
+            f"{name}_ms": [round(1000 * getattr(one, field)) for one in found]
+            for name, field in (("start", "start"), ("final", "rime_start"), ("end", "end"))
+        }
+        kind = "sentence" if len(found) > 1 else "syllable"
+        labels = {"pinyin": words.split(), "sure": [1] * len(found), "kind": kind, "f0": 125}
+        rows.append(
+            Clip(id=str(n), audio=f"{n}.wav", speaker="a", source="gcin", **labels, **times)
+        )
+    (folder / "train.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(rows))
+    return folder / "train.jsonl"
+
+
+def test_training_resumes_and_its_models_run(manifest, tmp_path, capsys):
+    pytest.importorskip("torch", reason="needs the train extra")
+    from tools import train
+
+    first, second = tmp_path / "first", tmp_path / "second"
+    small = [str(manifest), "--examples", "1", "--batch", "4", "--width", "32"]
+    pitch = ["--pitch-steps", "2", "--pitch-examples", "8"]
+    train.main([*small, *pitch, "--run", str(first), "--steps", "2"])
+    train.main([*small, "--run", str(first), "--steps", "3"])
+    assert re.findall(r"step (\d/\d)", capsys.readouterr().out) == ["2/2", "2/2", "3/3"]
+
+    first.rename(second)
+    (second / "checkpoint.pt").unlink()
+    teacher = str((second / "listener.pt").rename(tmp_path / "teacher.pt"))
+    train.main(
+        [*small, "--run", str(second), "--steps", "2", "--teachers", teacher, "--start", teacher]
+    )
+    session = sisheng.Engine(second / "models").session(prompt="ma2")
+    assert len((session.feed(say("ma2")) + session.finish())[-1].syllables) == 1
+
+
+def test_resynthesis_has_the_pitch_and_times_that_its_labels_claim(manifest):
+    from tools.training import reshape, retone
+    from tools.training.prepare import mark
+
+    rng, stored = np.random.default_rng(0), mark(read_manifest(manifest)[0])
+    speech = reshape.cut(stored, 0, 99)
+    plan = retone.taught(speech, 1, speech.median_st + 5, rng)
+    spans = reshape.restretched(speech.spans, plan.lengths * 1.5)
+    changed = reshape.faster(
+        reshape.resynthesise(speech, plan.pitch_st, plan.rough, spans, rng), 1.2
+    )
+    found = track(changed.samples / 32768, 16000)
+    claimed = changed.f0_hz[: len(found)]
+    assert (plan.tones != speech.tones).any()
+    assert np.mean(np.abs(found - claimed)[claimed > 0] < 0.06 * claimed[claimed > 0]) > 0.85
+
+
+def test_evaluation_prints_every_table(manifest, capsys):
+    evaluate.main([str(manifest), "--parts", *set(evaluate.PARTS) - {"passages"}])
+    out = capsys.readouterr().out
+    accuracy = re.search(r"Tone accuracy, final \| ([\d.]+)%", out)
+    assert float(accuracy[1]) > 80
+    for title in ("Verdict delay", "Follows the pitch", "Strictness", "Not the prompt", "Slip"):
+        assert f"| {title} |" in out
+
+
+def test_free_tone_error_lets_an_unsure_label_match_any_tone(manifest):
+    clip = msgspec.structs.replace(read_manifest(manifest)[1], sure=[1, 0, 1, 1, 1])
+    assert _edit_distance([2, 1, 3, 4, 1], clip) == 0
+    assert _edit_distance([1, 1, 3, 4, 1, 2], clip) == 2
+    assert _edit_distance([], clip) == 5
