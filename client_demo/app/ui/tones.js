@@ -7,7 +7,7 @@ import { setting } from "../store/settings.js";
 import { svg } from "./dom.js";
 
 export const TONES = [1, 2, 3, 4];
-export const TONE_WORDS = ["", "high", "rising", "low", "falling", "light"];
+export const TONE_WORDS = ["", "level", "rising", "low", "falling", "light"];
 const PINYIN_MARKS = ["", "\u0304", "\u0301", "\u030c", "\u0300", ""];
 const ZHUYIN_MARKS = ["", "", "ˊ", "ˇ", "ˋ", ""];
 
