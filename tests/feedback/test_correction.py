@@ -14,7 +14,8 @@ from tests.feedback.builders import MAN, WOMAN, attempt, contour_st, errors_st, 
 
 def assert_follows_plan(correction):
     errors = errors_st(correction)
-    assert np.isnan(errors).mean() < 0.15
+    # Praat may find no pitch in two frames at either edge, however short the syllable.
+    assert np.isnan(errors).sum() <= max(4, 0.15 * len(errors))
     assert np.sqrt(np.nanmean(errors**2)) < 1
 
 

@@ -10,10 +10,10 @@ from sisheng.feedback.resynthesis.loudness import CREAK_SHARE, vowel_loudness
 from sisheng.feedback.resynthesis.stretching import stretched
 
 # The longest final that sounds neutral, and the shortest that carries a full tone clearly.
-NEUTRAL_FRAMES, FULL_FRAMES = 17, 28
+NEUTRAL_FRAMES, FULL_FRAMES = 12, 28
 LEAST_FACTOR, MOST_FACTOR = 1 / 3, 2.0
 # A neutral final's gain along its length.
-NEUTRAL_FADE = ((0.0, 0.3, 0.85, 1.0), (1.0, 0.7, 0.5, 0.0))
+NEUTRAL_FADE = ((0.0, 0.2, 0.85, 1.0), (1.0, 0.5, 0.35, 0.0))
 
 
 def frames_of(audio: Array, rate_hz: int, first: int, stop: int) -> Array:
