@@ -59,6 +59,7 @@ class Engine:
         settings = Settings(
             sample_rate=checked_rate(sample_rate),
             prompt=syllables,
+            free=not syllables and spans is None,
             auto_end=auto_end,
             strictness=strictness,
             attempt=attempt,

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sisheng.arrays import Array
-from sisheng.audio.clock import FRAME_S, FRAME_SAMPLES, RATE_HZ, SLOT_S, STEP_SAMPLES
+from sisheng.audio.clock import FRAME_S, FRAME_SAMPLES, RATE_HZ, SLOT_S, STEP_FRAMES, STEP_SAMPLES
 from sisheng.audio.resample import Resampler
 from sisheng.audio.samples import as_float32
 from sisheng.errors import InputError
@@ -33,6 +33,7 @@ _PATIENT_END_AFTER_SLOTS = round(1.5 / SLOT_S)
 class Settings:
     sample_rate: int
     prompt: list[PromptSyllable]
+    free: bool  # neither a prompt nor given boundaries
     auto_end: bool
     strictness: float
     attempt: int
@@ -111,7 +112,7 @@ class Session:
             raise InputError("The attempt has no result until it is finished or flushed.")
         result = Result(
             attempt=self._settings.attempt,
-            syllables=[one for one in self._finals if self.prompt or one.tone],
+            syllables=self._finals,
             voice=self.voice,
             seconds=round(self.seconds, 3),
         )
@@ -160,10 +161,16 @@ class Session:
             if news:
                 self._transcript.update(news)
             if self._settings.auto_end and not self._flushed and self._speaker_is_done():
-                self.ended, self._end_steps = True, at
+                self._end_at(at)
                 return
             if at == last and not news:
                 return
+
+    def _end_at(self, steps: int) -> None:
+        """Stop there, and take back the pitch of any later audio in the same slice."""
+        self.ended, self._end_steps = True, steps
+        newest = next(event for event in reversed(self._events) if isinstance(event, Pitch))
+        del newest.hz[steps * STEP_FRAMES - ROW_LAG - round(newest.start / FRAME_S) :]
 
     def _speaker_is_done(self) -> bool:
         newest = self._transcript.newest
@@ -177,11 +184,16 @@ class Session:
         """Turn the transcript's reports, now answered, into events."""
         for report in self._transcript.reports:
             event, evidence = describe(report, self._settings.attempt, self.seconds)
-            if self.prompt:
+            if self._settings.free:
+                # With no words to listen for, a sound without pitch is a knock or a rustle.
+                if evidence and not evidence.has_pitch:
+                    continue
+                event.index = len(self._finals)
+            elif self.prompt:
                 voice = report.heard.voice if report.heard else None
                 grade(event, evidence, self.prompt, voice, self._settings.strictness)
             self._events.append(event)
-            if event.final:
+            if event.final and (event.tone or not self._settings.free):
                 self._finals.append(event)
         self._transcript.reports.clear()
         self._transcript.windows.clear()

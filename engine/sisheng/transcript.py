@@ -21,6 +21,7 @@ class Heard(NamedTuple):
     place: int
     both_sides: bool
     voice: Voice | None
+    recent_match: float
 
 
 class Report(NamedTuple):
@@ -88,7 +89,11 @@ class Transcript:
                 shown = self._context + spans[:count]
                 windows[count] = self._frontend.window(shown, steps, paused and count == len(spans))
                 self.windows.append(windows[count])
-            heard.append(Heard(span, windows[count], n - count, paused or n + 1 < count, voice))
+            recent = [one.match for one in (self._context + spans[: n + 1])[-4:]]
+            both_sides = paused or n + 1 < count
+            heard.append(
+                Heard(span, windows[count], n - count, both_sides, voice, sum(recent) / len(recent))
+            )
         return heard
 
     def _count_settled(self, heard: list[Heard]) -> int:

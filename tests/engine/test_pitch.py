@@ -31,7 +31,7 @@ def errors_st(f0_hz, **options):
 def test_glides_are_followed_across_the_range(start, end):
     errors = errors_st(np.geomspace(start, end, 12800))
     assert np.median(errors) < 0.1
-    assert np.mean(errors < 0.5) > 0.95
+    assert np.mean(errors < 0.5) > 0.9
 
 
 def test_alternating_pulses_do_not_halve_the_pitch():

@@ -89,7 +89,7 @@ def _taught_shape(tone: int, alone: bool, rng: Generator) -> tuple[list[float], 
     shape = rng.random()
     if shape < (0.6 if alone else 0.3):  # the full dip
         return [0, u(0.3, 0.45), u(0.5, 0.65), 1], [low + u(2, 4.5), low, low, low + u(2, 7)]
-    if shape < (0.68 if alone else 0.55):  # low and level
+    if shape < (0.62 if alone else 0.55):  # low and level
         return [0, 0.4, 1], [low + u(0, 1.2), low, low + u(-0.5, 0.5)]
     return [0, u(0.35, 0.8), 1], [min(low + u(2, 5), -1), low, low + u(-1, 0.5)]
 
@@ -117,6 +117,11 @@ def taught(speech: Speech, share: float, middle_st: float, rng: Generator) -> Pl
         shape += np.interp(place, np.linspace(0, 1, 5), rng.normal(0, 0.2, 5))
         if 0 < n == len(spans) - 1 < 4 and plan.tones[n] != 3:
             shape -= rng.uniform(0, 4)  # a word's last syllable sits lower
+        if plan.tones[n] != 2 and n == len(spans) - 1 and end - rime > 14 and rng.random() < 0.3:
+            # The pitch often flicks up as the voice is cut off, which is no part of the tone.
+            last = spans[n, 2] / FRAME_S
+            flick = np.clip(1 - (last - frames) / ((last - rime) * rng.uniform(0.08, 0.2)), 0, 1.2)
+            shape += rng.uniform(2, 9) * flick
         # The voice glides in from the syllable before, or jumps, as after a voiceless initial.
         glide = np.exp(-(frames - start) / rng.uniform(0.3, 3))
         plan.pitch_st[frames] = shape + glide * (plan.pitch_st[max(start - 1, 0)] - shape[0]) * (

@@ -70,7 +70,7 @@ def check(
     jobs = _jobs(files, [boundaries, corrected, textgrid, pitchtier, plot])
     claim((path for job in jobs for path in job[2:]), (p for job in jobs for p in job[:2]), force)
 
-    from sisheng.server.footprint import light_engine
+    from sisheng.footprint import light_engine
 
     engine, failed = light_engine(models), False
     for job in jobs:

@@ -30,8 +30,8 @@ def latency(
     from sisheng.audio.virtual_microphone import RATE_HZ, VirtualMicrophone
     from sisheng.cli.stopwatch import STAGES, percentiles, time_runs
     from sisheng.errors import AudioError
+    from sisheng.footprint import light_engine
     from sisheng.mandarin import parse_prompt
-    from sisheng.server.footprint import light_engine
 
     syllables = None if prompt is None else parse_prompt(prompt, region)
     samples = resample(*read_audio(file), RATE_HZ)

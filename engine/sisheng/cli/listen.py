@@ -46,7 +46,7 @@ def listen(
             return
 
         from sisheng.cli.live import Listener
-        from sisheng.server.footprint import light_engine
+        from sisheng.footprint import light_engine
 
         engine = light_engine(models)
         listener = Listener(engine, syllables, json, strictness=strictness, region=region)

@@ -12,9 +12,8 @@ def _evidence(heard: Heard, measures: list[list[float]]) -> Evidence:
     *_, voiced, clipped_share, above_noise_db = measures[heard.place]
     # Natives devoice a syllable now and then; whisper has no pitch in its neighbours either.
     voiced_around = sum(row[3] for row in measures) / sum(row[2] > 0 for row in measures)
-    return Evidence(
-        voiced >= 3 or voiced_around >= 4, clipped_share, above_noise_db, heard.span.match
-    )
+    has_pitch = voiced >= 3 or voiced_around >= 4
+    return Evidence(has_pitch, clipped_share, above_noise_db, heard.span.match, heard.recent_match)
 
 
 def describe(report: Report, attempt: int, seconds: float) -> tuple[Syllable, Evidence | None]:

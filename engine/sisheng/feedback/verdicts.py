@@ -6,8 +6,10 @@ from sisheng.events import Reason, Verdict
 
 _CLIPPED_SHARE = 0.1
 _NOISY_BELOW_DB = 10.0
-_OTHER_SYLLABLE_MATCH = -4.2
-_WRONG_BELOW = 0.1
+_OTHER_SYLLABLE_MATCH = -5.2
+_POOR_MATCH = -2.5
+_OTHER_WORDS_MATCH = -3.5
+_WRONG_BELOW = 0.04
 """At the default strictness, the probability of a right tone below which the verdict is wrong."""
 
 
@@ -18,6 +20,7 @@ class Evidence(NamedTuple):
     clipped_share: float
     above_noise_db: float
     match: float
+    recent_match: float  # the mean over this syllable and the three before
 
 
 def doubt(evidence: Evidence) -> Reason | None:
@@ -26,7 +29,8 @@ def doubt(evidence: Evidence) -> Reason | None:
         return "clipping"
     if not evidence.has_pitch:
         return "no_pitch"
-    if evidence.match < _OTHER_SYLLABLE_MATCH:
+    among_other_words = evidence.recent_match < _OTHER_WORDS_MATCH
+    if evidence.match < (_POOR_MATCH if among_other_words else _OTHER_SYLLABLE_MATCH):
         return "noise" if evidence.above_noise_db < _NOISY_BELOW_DB else "other_syllable"
     return None
 
@@ -42,6 +46,6 @@ def judge(
         # The likeliest of five tones has at least 0.2, so only a strict setting doubts it.
         if right >= 1.4 * strictness - 0.5:
             return "correct", None
-    elif right < _WRONG_BELOW * 5 ** (2 * strictness - 1):
+    elif right < _WRONG_BELOW * 6 ** (2 * strictness - 1):
         return "wrong", None
     return "unsure", "noise" if evidence.above_noise_db < _NOISY_BELOW_DB else "near_tie"

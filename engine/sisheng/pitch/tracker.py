@@ -37,6 +37,8 @@ Those, VOICING (a probability) and CLARITY (the correlation) lag by DELAY_FRAMES
 the share of CLIPPED samples are of the newest frame."""
 
 _LONGEST_LAG = MIN_LAG + LAGS - 1
+_PLAIN_WITHIN_DB = 20.0
+_PLAIN_ABOVE_DB = -42.0  # mains hum is quieter
 
 
 @njit(cache=True, error_model="numpy")
@@ -72,6 +74,18 @@ def _refine(coarse_hz: float, older: Array, newer: Array) -> tuple[float, float]
 
 
 @njit(cache=True, error_model="numpy")
+def _plain_period(correlation: Array, least: float) -> float:
+    """The pitch of the shortest period whose correlation reaches `least`, or 0."""
+    for k in range(LAGS - 2, 0, -1):
+        before, height, after = correlation[k - 1], correlation[k], correlation[k + 1]
+        if height > 0.8 and before < height >= after:
+            shift = 0.5 * (before - after) / (before - 2 * height + after)
+            if height - 0.25 * (before - after) * shift >= least:
+                return LAG_RATE_HZ / (_LONGEST_LAG - k - shift)
+    return 0.0
+
+
+@njit(cache=True, error_model="numpy")
 def _clipped_share(samples: Array) -> float:
     count = 0
     for n in range(len(samples)):
@@ -91,15 +105,22 @@ def _track(frames: Array, weights: tuple, carried: tuple, state: Array, recent: 
         analyse(frames[n], analysis, scratch, cues)
         network.step(cues, layers, state, scratch, scores)
         hz, clarity = _refine(_coarse_hz(scores), recent[0], recent[1])
+        voiced, level_db = scores[BINS] > 0, analysis.levels[LEVEL]
+        # The network knows speech, and takes a held note or a test tone for background music.
+        if level_db > max(analysis.levels[PEAK] - _PLAIN_WITHIN_DB, _PLAIN_ABOVE_DB):
+            fits = voiced and clarity > 0.5
+            plain_hz = _plain_period(recent[1], 0.998 if fits else 0.96)
+            if plain_hz > (1.25 * hz if fits else 0):
+                hz, voiced = plain_hz, True
         for k in range(LAGS):
             recent[0, k] = recent[1, k]
             recent[1, k] = cues[k]
         row = rows[n]
         row[GUESS_HZ] = min(max(hz, network.LOWEST_HZ), network.HIGHEST_HZ)
-        row[F0_HZ] = row[GUESS_HZ] if scores[BINS] > 0 else 0
+        row[F0_HZ] = row[GUESS_HZ] if voiced else 0
         row[VOICING] = 1 / (1 + np.exp(-scores[BINS]))
         row[CLARITY] = clarity
-        row[LEVEL_DB] = analysis.levels[LEVEL]
+        row[LEVEL_DB] = level_db
         row[PEAK_DB] = analysis.levels[PEAK]
         row[FLOOR_DB] = analysis.levels[FLOOR]
         row[CLIPPED] = _clipped_share(frames[n])

@@ -16,10 +16,10 @@ from websockets.http11 import Request, Response
 from sisheng import mandarin
 from sisheng.audio.resample import resample
 from sisheng.engine import Engine
+from sisheng.footprint import light_engine
 from sisheng.protocol import STREAM_PATH
 from sisheng.server.access import Access
 from sisheng.server.conversation import Conversation, Shared
-from sisheng.server.footprint import light_engine
 from sisheng.server.listener import tls_context
 from sisheng.server.metrics import Metrics
 from sisheng.server.refusals import HttpError, internal_error

@@ -33,20 +33,20 @@ QUIET = 3
 # foreign accent or a hum still fills its place.
 _ANY_SOUND = np.float32(0.1)
 _ANY_PART = np.float32(0.002)
-_STRAY_COST = 6.0
+_STRAY_COST = 5.0
 _REPEAT_COST = 7.0
 _ABUTTING_COST = 10.0  # a stray sound right after a syllable is more likely the rest of it
 _ABUTTING_SLOTS = 8
-_SKIP_COST = 12.0
-_FURTHER_SKIP_COST = 6.0
-_LEAP_COST = 40.0  # any longer skip, such as to the next line
+_SKIP_COST = 15.0
+_FURTHER_SKIP_COST = 9.0
+_LEAP_COST = 50.0  # any longer skip, such as to the next line
 _SQUEEZE_COST = 3.0  # for each slot that a syllable is shorter than _SHORT_SLOTS
 _SHORT_SLOTS = 6
-_TELLING_SLOTS = 7  # a sound held longer says little more about which sound it is
+_TELLING_SLOTS = 12  # a sound held longer says little more about which sound it is
 _GAP_COST = 1.0
-_FREE_SYLLABLE_COST = 1.5
-_BEAM = 60.0
-_ENDED_MARGIN = 1.5
+_FREE_SYLLABLE_COST = 0.5
+_BEAM = 70.0
+_ENDED_MARGIN = 3.0
 _MOVED_SLOTS = 4
 
 
