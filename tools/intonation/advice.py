@@ -1,7 +1,8 @@
 """How often phrasing advice appears on native sentences, and on the same with each fault.
 
 python -m tools.intonation.advice DEV
-python -m tools.intonation.advice TRAIN --held-out    # also prints what limits natives stay under
+python -m tools.intonation.advice TRAIN --held-out       # for limits that depend on alignment
+python -m tools.intonation.advice TRAIN --per-speaker 4  # for the range's, which needs many voices
 """
 
 import argparse
@@ -45,8 +46,13 @@ def main() -> None:
     )
     parser.add_argument("manifest", type=Path)
     parser.add_argument("--held-out", action="store_true", help="only speakers kept from training")
+    parser.add_argument("--per-speaker", type=int, metavar="N", help="N sentences of each speaker")
     options = parser.parse_args()
-    clips = [clip for clip in sentences(options.manifest) if clip.held_out or not options.held_out]
+    by_speaker = defaultdict(list)
+    for clip in sentences(options.manifest):
+        if clip.held_out or not options.held_out:
+            by_speaker[clip.speaker].append(clip)
+    clips = [clip for theirs in by_speaker.values() for clip in theirs[: options.per_speaker]]
     engine, rng = Engine(), np.random.default_rng(0)
     advised: dict[str, list[set[str]]] = defaultdict(list)
     strengths: dict[str, list[float]] = defaultdict(list)
@@ -71,7 +77,7 @@ def main() -> None:
         shares = [np.mean([bool(codes) for codes in found])]
         shares += [np.mean([code in codes for codes in found]) for code in CHECKS]
         print(f"| {name} | {len(found)} | {' | '.join(f'{share:.1%}' for share in shares)} |")
-    if options.held_out:
+    if options.held_out or options.per_speaker:
         print(f"\nNative strengths at percentiles {PERCENTILES}:")
         for code, values in strengths.items():
             marks = np.percentile(values, PERCENTILES, method="nearest").round(2)

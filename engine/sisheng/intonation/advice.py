@@ -109,7 +109,8 @@ def _narrowness(delivery: Delivery) -> Iterator[Sign]:
             yield Sign(-range_st, 0, len(delivery.prompt) - 1)
 
 
-# `python -m tools.intonation.advice TRAIN --held-out` prints what natives stay under.
+# Each limit passes about 97% of native training sentences or more; `tools.intonation.advice`
+# prints their strengths.
 CHECKS = {
     "restart_in_word": Check(
         _restarts, 0.025, "You stopped and started again inside {}. Say the word in one piece."
@@ -121,13 +122,13 @@ CHECKS = {
     ),
     "question_rise": Check(
         _final_rises,
-        3.2,
+        3.4,
         "Your voice went up on {} as if asking. This is a statement: keep the syllable's own tone, "
         "and end lower.",
     ),
     "narrow_range": Check(
         _narrowness,
-        -3.0,
+        -3.55,
         "Your pitch stayed in a narrow band. Take the high tones higher and the low ones lower.",
     ),
 }
