@@ -73,11 +73,12 @@ def main() -> None:
 
     sentences = of_kind("sentence")
     rows = []
-    for name, takes in {
+    inputs: dict[str, list[tuple[Array, str | None]]] = {
         "Words and syllables": of_kind("word", "syllable"),
         "Sentences": sentences,
         "Sentences joined, no prompt": [(np.concatenate([s for s, _ in sentences]), None)],
-    }.items():
+    }
+    for name, takes in inputs.items():
         at_48k = {id(samples): resample(samples, RATE_HZ, 48000) for samples, _ in takes}
         jobs: list[Job] = [
             chunks,

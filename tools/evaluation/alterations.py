@@ -50,7 +50,7 @@ def slow_with_pauses(samples: Array, clip: Clip, rng: Generator) -> Array:
     slow = _samples(call(_sound(samples), "Lengthen (overlap-add)", 60, 600, 1 / 0.6))
     cuts = [round(ms / 600 * RATE_HZ) for ms in clip.end_ms[:-1] if rng.random() < 1 / 3]
     parts = np.split(slow, cuts)
-    return np.concatenate([np.pad(part, (0, rng.integers(3200, 9600))) for part in parts])
+    return np.concatenate([np.pad(part, (0, int(rng.integers(3200, 9600)))) for part in parts])
 
 
 def as_child(samples: Array) -> Array:

@@ -73,8 +73,8 @@ class Augmenter:
         first, last = 0, len(spans) - 1
         if rng.random() < (0.25 if retoned else 0.08):
             # Cut out of its sentence, one syllable no longer sounds like its tone unless retoned.
-            count = min(rng.integers(1 if retoned else 3, 5), len(spans))
-            first = rng.choice([0, rng.integers(len(spans) - count + 1), len(spans) - count])
+            count = min(int(rng.integers(1 if retoned else 3, 5)), len(spans))
+            first = rng.choice([0, int(rng.integers(len(spans) - count + 1)), len(spans) - count])
             last = first + count - 1
         elif spans[-1, 2] - spans[0, 0] > self._longest_s - 1 and rng.random() < 0.6:
             latest = np.searchsorted(spans[:, 0], spans[-1, 2] - self._longest_s + 1.5)

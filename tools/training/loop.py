@@ -23,7 +23,7 @@ def half_precision() -> torch.autocast:
 
 
 def _replayed(update: Callable[[], Losses]) -> Callable[[], Losses]:
-    """On a GPU, record `update` once: launching its thousands of small kernels is most of a step."""
+    """On a GPU, record `update` once: launching its thousands of kernels is most of a step."""
     if DEVICE.type != "cuda":
         return update
     stream = torch.cuda.Stream()

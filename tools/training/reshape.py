@@ -1,6 +1,7 @@
 """Giving a recording another pitch, pace or voice, with its labels following."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import soxr
@@ -162,6 +163,6 @@ def with_pauses(speech: Speech, share: float, rng: Generator) -> Speech:
     ends = speech.spans[:-1, 2]
     edges = [0, *ends[rng.random(len(ends)) < share], len(speech.samples) / RATE_HZ]
     parts = []
-    for start_s, end_s in zip(edges, edges[1:], strict=False):
+    for start_s, end_s in pairwise(edges):
         parts += [cut(speech, start_s, end_s), silence(rng.uniform(0.2, 0.8) ** 2)]
     return joined(parts[:-1])

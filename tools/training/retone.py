@@ -56,7 +56,7 @@ def transplanted(speech: Speech, donor: Speech, rng: Generator) -> Plan:
     """The melody, rhythm and tones of as many syllables of another speaker's recording."""
     count = len(speech.spans)
     first = int(
-        rng.choice([0, len(donor.spans) - count, rng.integers(len(donor.spans) - count + 1)])
+        rng.choice([0, len(donor.spans) - count, int(rng.integers(len(donor.spans) - count + 1))])
     )
     taken = slice(first, first + count)
     plan = unchanged(speech)

@@ -1,4 +1,4 @@
-"""Sample-rate conversion. FFmpeg's resampler holds back 2 ms at most, where soxr holds up to 120."""
+"""Sample-rate conversion, by FFmpeg: it holds back 2 ms of a stream, and soxr up to 120."""
 
 import numpy as np
 

@@ -95,7 +95,7 @@ class GivenBoundaries:
     quiet_slots = 0
 
     def __init__(self, spans_s: Sequence[tuple[float, float]]) -> None:
-        self._spans = []
+        self._spans: list[Span] = []
         free_s = 0.0
         for number, (start_s, end_s) in enumerate(spans_s):
             if not free_s - 1e-6 <= start_s < end_s < np.inf:

@@ -88,7 +88,7 @@ def _step_syllable(
     states: Array, entry: Array, cost: float, units: Array, heard: Array, slot: int, least: float
 ) -> float:
     """Move one slot through a syllable's three states. Returns their best score."""
-    best = DEAD
+    best = float(DEAD)
     for part in range(2, -1, -1):
         token = states[part]
         score = states[part - 1, SCORE] if part else entry[SCORE] - cost
@@ -138,7 +138,7 @@ def _step_slot(
     _weigh(probabilities, prompt[max(first - 1, 0) : first + places], heard)
     for place in range(places):
         _leave(tokens, place, first + place, slot, exits[place])
-    best, skipped_from, skip_cost = DEAD, 0, 1e9
+    best, skipped_from, skip_cost = float(DEAD), 0, 1e9
     for place in range(places):
         index, here, states = first + place, exits[place], tokens[place]
         gap = states[GAP]
@@ -201,9 +201,9 @@ def search(
     """Take steps of encoder `units`, numbered from `step`, until there is news or none are left.
 
     `tokens[0]` is the place of syllable `first`, and `prompt` is (syllables, 3) units, or empty
-    for free speech. News is a newly ended syllable, or `pause` slots of quiet after it; `told`
-    remembers the last, and counts the slots of silence. Returns the steps taken, whether there is such a pause, and on news the
-    finished spans, newest first.
+    for free speech. News is a newly ended syllable, or `pause` slots of quiet after it. `told`
+    holds the last news (index, end, paused) and the slots of silence now under way. Returns the
+    steps taken, whether there is such a pause, and on news the finished spans, newest first.
     """
     exits = np.empty((len(tokens), TOKEN), np.float32)
     anything = np.arange(UNITS, UNITS + 3)
