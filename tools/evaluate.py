@@ -12,7 +12,17 @@ from tools.evaluation import natives, pitch, robustness
 from tools.evaluation.trial import Listener
 from tools.manifest import read_manifest, read_samples
 
-PARTS = "main", "follows", "strictness", "conditions", "third", "other", "slips", "passages"
+PARTS = (
+    "main",
+    "follows",
+    "carried",
+    "strictness",
+    "conditions",
+    "third",
+    "other",
+    "slips",
+    "passages",
+)
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -37,6 +47,7 @@ def main(argv: list[str] | None = None) -> None:
     parts = {
         "main": lambda: natives.evaluate(*corpus),
         "follows": lambda: robustness.follows_pitch(*corpus),
+        "carried": lambda: natives.evaluate_carried_voice(*corpus),
         "strictness": lambda: natives.evaluate_strictness(*corpus),
         "conditions": lambda: robustness.conditions(*corpus, noise),
         "third": lambda: robustness.third_tones(*corpus),

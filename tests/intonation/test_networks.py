@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-import torch
 
 from sisheng.intonation.contour import Contour, prepare
 from sisheng.intonation.networks import (
@@ -15,8 +14,11 @@ from sisheng.intonation.networks import (
 from sisheng.intonation.path import HIGH, LOW, PHRASE
 from sisheng.intonation.settings import Settings
 from tools.intonation.generate import TRAINING, generate
-from tools.intonation.network import export
-from tools.intonation.train import items_of, train
+
+torch = pytest.importorskip("torch", reason="needs the train extra")
+
+from tools.intonation.network import export  # noqa: E402
+from tools.intonation.train import items_of, train  # noqa: E402
 
 
 def test_ce_rule():

@@ -2,7 +2,6 @@ import msgspec
 import numpy as np
 import pytest
 
-from tools.gao.__main__ import main
 from tools.gao.features import describe
 from tools.manifest import Clip, read_manifest
 
@@ -34,6 +33,9 @@ def test_a_clip_without_pitch_is_not_dropped():
 
 
 def test_the_command_prints_all_four_tables(shared, tmp_path, capsys):
+    pytest.importorskip("torch", reason="needs the train extra")
+    from tools.gao.__main__ import main
+
     paths = [tmp_path / "train.jsonl", tmp_path / "dev.jsonl"]
     for path in paths:
         clips = read_manifest(shared / "corpus" / path.name)

@@ -5,6 +5,7 @@ from numpy.random import Generator
 from scipy.optimize import minimize_scalar
 
 from sisheng.arrays import Array
+from sisheng.events import Voice
 from tools.evaluation.tally import Tally, show_table
 from tools.evaluation.trial import CHUNK_S, Listener, Trial, prompt_of, true_prompt
 from tools.manifest import Clip
@@ -112,6 +113,24 @@ def evaluate(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
     voices.show("Final accuracy", intervals=True)
     _show_calibration(answers)
     _show_delays(clips, trials)
+
+
+def evaluate_carried_voice(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
+    """Each speaker's clips in a row, as the app sends them, with the voice carried along."""
+    tally, mixed = Tally(), list(np.random.default_rng(0).permutation(len(clips)))
+    drilled = sorted(mixed, key=lambda n: clips[n].tones)
+    for row, order in (
+        ("Clips in random order", mixed),
+        ("Sorted by tones, as in a drill", drilled),
+    ):
+        voices: dict[str, Voice | None] = {}
+        for m in order:
+            clip = clips[m]
+            trial = listener.stream(audio[m], true_prompt(clip), voice=voices.get(clip.speaker))
+            voices[clip.speaker] = trial.voice
+            for n, tone in sure_tones(clip):
+                tally.add(row, [group(clip)], trial.final[n].tone == tone)
+    tally.show("Final accuracy, voice carried")
 
 
 def evaluate_strictness(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from sisheng import Engine
 from sisheng.arrays import Array
 from sisheng.audio.clock import RATE_HZ
-from sisheng.events import Event, Pitch, PromptSyllable, Syllable
+from sisheng.events import Event, Pitch, PromptSyllable, Syllable, Voice
 from tools.manifest import Clip
 
 CHUNK_S = 0.02
@@ -22,6 +22,7 @@ class Trial:
     first_at_s: dict[int, float] = field(default_factory=dict)
     final: list[Syllable] = field(default_factory=list)
     pitch_lag_s: float = 0.0
+    voice: Voice | None = None
 
     def note(self, events: list[Event], fed_s: float) -> None:
         for event in events:
@@ -55,13 +56,14 @@ class Listener:
         prompt: str | list[PromptSyllable] | None,
         rate_hz: int = RATE_HZ,
         chunk_s: float = 4.0,
+        voice: Voice | None = None,
     ) -> Trial:
         """Chunks never change what is said, so only delays need the slower `CHUNK_S`."""
         samples = np.pad(samples, (0, round(APPENDED_S * rate_hz)))
-        session = self.engine.session(rate_hz, prompt, strictness=self.strictness)
+        session = self.engine.session(rate_hz, prompt, voice, strictness=self.strictness)
         trial, chunk = Trial(), round(chunk_s * rate_hz)
         for start in range(0, len(samples), chunk):
             trial.note(session.feed(samples[start : start + chunk]), session.seconds)
         trial.note(session.flush(), session.seconds)
-        trial.final = session.result().syllables
+        trial.final, trial.voice = session.result().syllables, session.voice
         return trial

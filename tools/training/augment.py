@@ -106,8 +106,11 @@ class Augmenter:
             shift_st = np.clip(shift_st + rng.normal(0, 1.5), -13, 17)
         formants = 2 ** ((0.28 * shift_st + rng.normal(0, 0.8)) / 12)
         pitch_st = middle_st + (plan.pitch_st - middle_st) * np.exp(rng.normal(0.03, 0.2))
+        # Speakers differ in how their pitch is timed against their vowels.
+        frames = np.arange(len(pitch_st))
+        pitch_st = np.interp(frames + rng.normal(0, 1.3), frames, pitch_st)
         drift_st = rng.normal(0, 0.6, len(pitch_st) // 70 + 2)
-        pitch_st += np.interp(np.arange(len(pitch_st)) / 70, range(len(drift_st)), drift_st)
+        pitch_st += np.interp(frames / 70, range(len(drift_st)), drift_st)
         pitch_st += shift_st - 12 * np.log2(formants)
         lengths = plan.lengths * formants * np.exp(rng.normal(0, 0.1))
         if self._clips[n].kind != "sentence":

@@ -23,13 +23,13 @@ MOST_BAD_PACKETS = 3
 CUT_SHORT = "is cut short or damaged; copy or export it again"
 
 
-def read_audio(path: Path) -> tuple[Array, int]:
+def read_audio(path: str | Path) -> tuple[Array, int]:
     """A whole recording as mono float32, and its sample rate."""
     blocks, sample_rate = stream_audio(path)
     return np.concatenate(list(blocks)), sample_rate
 
 
-def stream_audio(path: Path) -> tuple[Iterator[Array], int]:
+def stream_audio(path: str | Path) -> tuple[Iterator[Array], int]:
     """A recording as mono float32 blocks, and its sample rate. Memory does not grow with length.
 
     `AudioError` names a file that cannot be used. Damage may show only at the last block.
@@ -41,7 +41,7 @@ def stream_audio(path: Path) -> tuple[Iterator[Array], int]:
     return _loudest_channel(chain([first], frames)), first.sample_rate
 
 
-def _frames(path: Path) -> Iterator[av.AudioFrame]:
+def _frames(path: str | Path) -> Iterator[av.AudioFrame]:
     try:
         with Path(path).open("rb") as file:
             if not file.peek(1):

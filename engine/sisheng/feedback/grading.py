@@ -9,10 +9,9 @@ from sisheng.transcript import Heard, Report
 
 
 def _evidence(heard: Heard, measures: list[list[float]]) -> Evidence:
-    *_, voiced, clipped_share, above_noise_db = measures[heard.place]
+    *_, voiced, voiced_around, clipped_share, above_noise_db = measures[heard.place]
     # Natives devoice a syllable now and then; whisper has no pitch in its neighbours either.
-    voiced_around = sum(row[3] for row in measures) / sum(row[2] > 0 for row in measures)
-    has_pitch = voiced >= 3 or voiced_around >= 4
+    has_pitch = voiced >= 10 or voiced_around >= 0.3
     return Evidence(has_pitch, clipped_share, above_noise_db, heard.span.match, heard.recent_match)
 
 

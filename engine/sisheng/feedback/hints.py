@@ -34,7 +34,7 @@ MOVEMENT = {
         _at_least("rise", -0.7, "dont_fall", "don't let it fall"),
     ),
     2: (
-        _at_least("rise", 0.3, "rise", "make it rise"),
+        _at_least("rise", 0.7, "rise", "make it rise"),
         _at_least("rise", 1.8, "rise_more", "rise further"),
     ),
     3: (

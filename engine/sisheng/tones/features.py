@@ -25,7 +25,7 @@ FEATURES = CONTOUR + CONTOUR_POINTS
 PARTS = 3
 """The encoder's summary is averaged over each half of the final, and over what follows it."""
 
-VOICED_FRAMES, CLIPPED_SHARE, ABOVE_FLOOR_DB = range(3, 6)
+VOICED_FRAMES, WINDOW_VOICED_SHARE, CLIPPED_SHARE, ABOVE_FLOOR_DB = range(3, 7)
 """A syllable's measures: its qTA slope, offset and tau, and then these."""
 
 _UNIT_ST = 4.0
@@ -99,7 +99,7 @@ def window_features(
     skip = WINDOW - count
     features = np.zeros((WINDOW, FEATURES), np.float32)
     parts = np.zeros((WINDOW, PARTS, 2), np.int64)
-    measures = np.zeros((WINDOW, 6))
+    measures = np.zeros((WINDOW, 7))
     times = np.empty(2 * (spans[-1, 2] - spans[0, 0]))
     pitch_st = np.empty(len(times))
     firsts = np.zeros(count + 1, np.int64)
@@ -140,6 +140,7 @@ def window_features(
     for n in range(count):
         slope, offset, tau = targets[n]
         out, measured = features[skip + n], measures[skip + n]
+        measured[WINDOW_VOICED_SHARE] = features[:, VOICED].sum() / count
         measured[0], measured[1], measured[2] = slope, offset + mean_st, tau
         if firsts[n + 1] > firsts[n]:
             out[SLOPE], out[HEIGHT], out[TAU] = slope / 15, offset / _UNIT_ST, (tau - 0.02) / 0.004
