@@ -28,6 +28,10 @@ def test_right_tones_are_correct(engine, speaker, rate):
     assert verdicts(engine, say(SPOKEN, rate, speaker), rate=rate) == ["correct"] * 6
 
 
+def test_a_creaky_third_tone_is_not_taken_for_whisper(engine):
+    assert verdicts(engine, say("ma3"), "马") == ["correct"]
+
+
 def test_free_speech_gets_tones_and_no_verdicts(engine):
     found = heard(engine, say(SPOKEN))
     assert [(one.tone, one.verdict) for one in found] == [(t, None) for t in (4, 2, 3, 1, 3, 4)]

@@ -9,9 +9,9 @@ from sisheng.transcript import Heard, Report
 
 
 def _evidence(heard: Heard, measures: list[list[float]]) -> Evidence:
-    *_, voiced, voiced_around, clipped_share, above_noise_db = measures[heard.place]
-    # Natives devoice a syllable now and then; whisper has no pitch in its neighbours either.
-    has_pitch = voiced >= 10 or voiced_around >= 0.3
+    *_, voiced, surely_voiced, voiced_around, clipped_share, above_noise_db = measures[heard.place]
+    # Unlike whisper, creak leaves a few sure frames and a devoiced syllable has voiced neighbours.
+    has_pitch = voiced >= 10 or surely_voiced >= 3 or voiced_around >= 0.3
     return Evidence(has_pitch, clipped_share, above_noise_db, heard.span.match, heard.recent_match)
 
 

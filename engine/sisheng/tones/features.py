@@ -11,7 +11,7 @@ from numba import njit
 from sisheng.arrays import Array
 from sisheng.audio.clock import FRAME_S
 from sisheng.pitch import voice
-from sisheng.pitch.tracker import CLIPPED, F0_HZ, FLOOR_DB, LEVEL_DB, PEAK_DB, ROW_LAG
+from sisheng.pitch.tracker import CLIPPED, F0_HZ, FLOOR_DB, LEVEL_DB, PEAK_DB, ROW_LAG, VOICING
 from sisheng.qta.kernel import fit_window
 from sisheng.syllables.boundaries import PAUSE_SLOTS
 
@@ -25,7 +25,9 @@ FEATURES = CONTOUR + CONTOUR_POINTS
 PARTS = 3
 """The encoder's summary is averaged over each half of the final, and over what follows it."""
 
-VOICED_FRAMES, WINDOW_VOICED_SHARE, CLIPPED_SHARE, ABOVE_FLOOR_DB = range(3, 7)
+VOICED_FRAMES, SURELY_VOICED_FRAMES, WINDOW_VOICED_SHARE, CLIPPED_SHARE, ABOVE_FLOOR_DB = range(
+    3, 8
+)
 """A syllable's measures: its qTA slope, offset and tau, and then these."""
 
 _UNIT_ST = 4.0
@@ -99,7 +101,7 @@ def window_features(
     skip = WINDOW - count
     features = np.zeros((WINDOW, FEATURES), np.float32)
     parts = np.zeros((WINDOW, PARTS, 2), np.int64)
-    measures = np.zeros((WINDOW, 7))
+    measures = np.zeros((WINDOW, 8))
     times = np.empty(2 * (spans[-1, 2] - spans[0, 0]))
     pitch_st = np.empty(len(times))
     firsts = np.zeros(count + 1, np.int64)
@@ -110,11 +112,13 @@ def window_features(
             row = rows[frame % len(rows)]
             loudest = max(loudest, row[LEVEL_DB])
             clipped += row[CLIPPED]
-            hz = rows[(frame + ROW_LAG) % len(rows), F0_HZ]
+            row = rows[(frame + ROW_LAG) % len(rows)]
+            hz = row[F0_HZ]
             if hz and frame + ROW_LAG < 4 * steps:
                 times[taken], pitch_st[taken] = frame * FRAME_S, 12 * np.log2(hz) - mean_st
                 taken += 1
                 out[VOICED] += frame >= rime
+                measures[skip + n, SURELY_VOICED_FRAMES] += row[VOICING] > 0.97
         firsts[n + 1] = taken
         if taken > firsts[n]:
             _describe(times[firsts[n] : taken], pitch_st[firsts[n] : taken], spans[n], out)
