@@ -53,7 +53,20 @@ def slow_with_pauses(samples: Array, clip: Clip, rng: Generator) -> Array:
     return np.concatenate([np.pad(part, (0, int(rng.integers(3200, 9600)))) for part in parts])
 
 
-def as_child(samples: Array) -> Array:
+def as_child(samples: Array, clip: Clip) -> Array:
+    """A median of 300 Hz and formants a quarter higher: overlap-add, then faster playback."""
+    manipulation = call(_sound(samples), "To Manipulation", 0.01, 60, 600)
+    pitch, duration = (call(manipulation, f"Extract {name} tier") for name in ("pitch", "duration"))
+    call(pitch, "Multiply frequencies", 0, len(samples) / RATE_HZ, 300 / clip.f0 / 1.25)
+    call(duration, "Add point", 0, 1.25)
+    call([pitch, manipulation], "Replace pitch tier")
+    call([duration, manipulation], "Replace duration tier")
+    slow = _samples(call(manipulation, "Get resynthesis (overlap-add)"))
+    return soxr.resample(slow, 1.25 * RATE_HZ, RATE_HZ)
+
+
+def gender_changed(samples: Array) -> Array:
+    """The same by Praat's own command, which also moves the contour about 20 ms earlier."""
     return _samples(call(_sound(samples), "Change gender", 60, 600, 1.25, 300, 1, 1))
 
 

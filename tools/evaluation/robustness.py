@@ -69,7 +69,8 @@ def conditions(
         "0.6× speed, pauses": lambda samples, clip: alterations.slow_with_pauses(
             samples, clip, rng
         ),
-        "Child's range": lambda samples, _: alterations.as_child(samples),
+        "Child's range": alterations.as_child,
+        "The same by Change gender": lambda samples, _: alterations.gender_changed(samples),
     }
     if noise is not None:
         changes["Noise at 15 dB"] = lambda samples, _: alterations.with_noise(
