@@ -58,3 +58,14 @@ def test_real_speech_agrees_with_praat(speaker, gain):
 
 def test_no_audio_gives_no_frames():
     assert len(track(np.empty(0, np.float32), 44100)) == 0
+
+
+@pytest.mark.parametrize("hz", [51, 100, 220, 440, 595])
+def test_a_held_tone_is_tracked(hz):
+    found = track(0.2 * np.sin(2 * np.pi * hz * np.arange(32000) / 16000), 16000)
+    assert found[20:-20] == pytest.approx(hz, rel=0.01)
+
+
+@pytest.mark.parametrize("hz", [50, 60])
+def test_mains_hum_is_not_a_voice(hz):
+    assert not track(0.04 * np.sin(2 * np.pi * hz * np.arange(32000) / 16000), 16000)[20:-20].any()

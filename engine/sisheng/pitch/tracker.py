@@ -38,7 +38,8 @@ the share of CLIPPED samples are of the newest frame."""
 
 _LONGEST_LAG = MIN_LAG + LAGS - 1
 _PLAIN_WITHIN_DB = 20.0
-_PLAIN_ABOVE_DB = -42.0  # mains hum is quieter
+_PLAIN_ABOVE_DB = -42.0
+_MAINS_BELOW_DB = -24.0
 
 
 @njit(cache=True, error_model="numpy")
@@ -110,7 +111,8 @@ def _track(frames: Array, weights: tuple, carried: tuple, state: Array, recent: 
         if level_db > max(analysis.levels[PEAK] - _PLAIN_WITHIN_DB, _PLAIN_ABOVE_DB):
             fits = voiced and clarity > 0.5
             plain_hz = _plain_period(recent[1], 0.998 if fits else 0.96)
-            if plain_hz > (1.25 * hz if fits else 0):
+            mains = min(abs(plain_hz - 50), abs(plain_hz - 60)) < 1 and level_db < _MAINS_BELOW_DB
+            if plain_hz > (1.25 * hz if fits else 0) and not mains:
                 hz, voiced = plain_hz, True
         for k in range(LAGS):
             recent[0, k] = recent[1, k]

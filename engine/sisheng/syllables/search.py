@@ -44,7 +44,9 @@ _SQUEEZE_COST = 3.0  # for each slot that a syllable is shorter than _SHORT_SLOT
 _SHORT_SLOTS = 6
 _TELLING_SLOTS = 12  # a sound held longer says little more about which sound it is
 _GAP_COST = 1.0
-_FREE_SYLLABLE_COST = 0.5
+# In running speech the encoder merges short syllables; a word said alone it may split at a creak.
+_RUNNING_BONUS = 1.5
+_LONE_COST = 3.0
 _BEAM = 70.0
 _ENDED_MARGIN = 3.0
 _MOVED_SLOTS = 4
@@ -128,6 +130,14 @@ def _weigh(probabilities: Array, expected: Array, heard: Array) -> None:
                 heard[SHARE, unit] = np.log(share + np.float32(0.002))
 
 
+@njit(cache=True)
+def _free_cost(token: Array) -> float:
+    """What one more syllable costs without a prompt, by whether the last two ran together."""
+    last, before = token[SPAN:], token[2 * SPAN :]
+    running = before[INDEX] >= 0 and last[START] - before[END] < _ABUTTING_SLOTS
+    return -_RUNNING_BONUS if running else _LONE_COST
+
+
 @njit(cache=True, fastmath=True, error_model="numpy")
 def _step_slot(
     tokens: Array, prompt: Array, first: int, probabilities: Array, slot: int, scratch: tuple
@@ -151,7 +161,7 @@ def _step_slot(
         for state in (NEXT, STRAY, REPEAT):
             entry, units, cost = here, anything, _STRAY_COST
             if state == NEXT and place + 1 < places:
-                units, cost = (anything, _FREE_SYLLABLE_COST) if free else (prompt[index], 0.0)
+                units, cost = (anything, _free_cost(here)) if free else (prompt[index], 0.0)
                 if not free and skipping > here[SCORE]:
                     entry, cost = exits[skipped_from], skip_cost
             elif state == REPEAT and index and not free:
