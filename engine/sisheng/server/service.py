@@ -42,8 +42,9 @@ def serve(
     settings: Settings, listener: socket.socket, metrics: Metrics, on_ready: Callable[[], None]
 ) -> None:
     """Serve until SIGTERM, which lets attempts finish, or SIGINT, which finishes them now."""
-    engine = light_engine(settings.models)
+    # Dictionaries first: the engine then reuses the memory that reading them has freed.
     mandarin.warm_up()
+    engine = light_engine(settings.models)
 
     async def main() -> None:
         service = Service(settings, engine, metrics)
