@@ -32,12 +32,12 @@ def test_the_client_loads_no_models():
 
 
 async def test_events_arrive_while_the_audio_is_still_coming(client):
-    heard = asyncio.Event()
+    heard, first, second = asyncio.Event(), say("qu4"), say("nian2", tail=3)
 
     async def microphone():
-        yield say("qu4")
+        yield first
         await asyncio.wait_for(heard.wait(), PATIENCE_S)
-        yield say("nian2", tail=3)
+        yield second
         await asyncio.wait_for(asyncio.Future(), PATIENCE_S)
 
     events = []
@@ -50,8 +50,10 @@ async def test_events_arrive_while_the_audio_is_still_coming(client):
 
 
 async def test_a_failing_microphone_raises_and_gives_no_result(client):
+    samples = say("qu4")
+
     def microphone():
-        yield say("qu4")
+        yield samples
         raise DeviceError("The microphone is gone.")
 
     with pytest.raises(DeviceError):
