@@ -20,8 +20,9 @@ def test_version_1_opens_and_exports_unchanged(learner):
     expect(learner["#trend b"]).to_have_text(["75%", "100%"])
     assert learner.export() == json.loads(FIXTURE.read_bytes())
 
-    learner["[data-pair='2-3']"].click()
-    expect(learner["#choice"]).to_have_value("2-3")
+    # Not 2-3: that deck may draw 苹果, and the text below would then open on its second line.
+    learner["[data-pair='1-2']"].click()
+    expect(learner["#choice"]).to_have_value("1-2")
     learner.click("My texts")
     expect(learner["#meaning"]).to_have_text("apple")
     learner.type_phrase("长")
