@@ -1,33 +1,14 @@
 // The sisheng client, for browsers and Node. It has no dependencies; sisheng.d.ts documents it.
 
+import { Emitter, SishengError } from "./sisheng.base.js";
+
+export { SishengError };
+export { listMicrophones, openMicrophone } from "./sisheng.microphone.js";
+
+/** @typedef {import("./sisheng.microphone.js").Microphone} Microphone */
+
 const RETRY_MS = { first: 250, last: 4000 };
 const LAST_WORDS = ["unauthorized", "forbidden"];
-
-export class SishengError extends Error {
-  /** @param {string} code @param {string} message */
-  constructor(code, message) {
-    super(message);
-    this.name = "SishengError";
-    this.code = code;
-  }
-}
-
-class Emitter {
-  /** @type {Map<string, Set<(value: any) => void>>} */
-  #listeners = new Map();
-
-  /** @param {string} name @param {(value: any) => void} listener */
-  on(name, listener) {
-    const listeners = this.#listeners.get(name) ?? new Set();
-    this.#listeners.set(name, listeners.add(listener));
-    return () => void listeners.delete(listener);
-  }
-
-  /** @param {string} name @param {unknown} value */
-  emit(name, value) {
-    for (const listener of [...(this.#listeners.get(name) ?? [])]) listener(value);
-  }
-}
 
 /** A promise with its controls. Nobody has to await it, so its rejection counts as handled. */
 class Pending {
@@ -342,87 +323,4 @@ export function connect(...settings) {
       reject(error);
     });
   });
-}
-
-/** @type {Record<string, [code: string, message: string]>} By the name of the DOMException. */
-const MICROPHONE_ERRORS = {
-  NotAllowedError: [
-    "microphone_refused",
-    "The microphone is blocked: allow it in the browser's settings for this page.",
-  ],
-  NotFoundError: ["no_microphone", "No microphone was found: plug one in and try again."],
-  OverconstrainedError: ["no_microphone", "The chosen microphone is not connected: choose another."],
-};
-
-class Microphone extends Emitter {
-  #closed = false;
-
-  /** @param {AudioContext} context @param {MediaStream} stream */
-  constructor(context, stream) {
-    super();
-    const [track] = stream.getAudioTracks();
-    this.context = context;
-    this.track = track;
-    this.sampleRate = context.sampleRate;
-    this.settings = track.getSettings();
-    // One explicit channel makes the browser mix a stereo track down.
-    this.capture = new AudioWorkletNode(context, "sisheng-capture", {
-      numberOfOutputs: 0,
-      channelCount: 1,
-      channelCountMode: "explicit",
-    });
-    this.capture.port.onmessage = ({ data }) => this.emit("audio", data);
-    this.source = context.createMediaStreamSource(stream);
-    this.source.connect(this.capture);
-    const interrupted = () => this.#report("microphone_interrupted", "The microphone was interrupted: try again.");
-    track.addEventListener("mute", interrupted);
-    context.addEventListener("statechange", () => context.state !== "running" && interrupted());
-    track.addEventListener("ended", () => {
-      this.#report("microphone_lost", "The microphone was unplugged or turned off.");
-      this.close();
-    });
-  }
-
-  /** @param {string} code @param {string} message */
-  #report(code, message) {
-    if (!this.#closed) this.emit("error", new SishengError(code, message));
-  }
-
-  close() {
-    if (this.#closed) return;
-    this.#closed = true;
-    this.capture.port.onmessage = null;
-    this.track.stop();
-    void this.context.close();
-  }
-}
-
-/** @param {{deviceId?: string}} [options] */
-export async function openMicrophone({ deviceId } = {}) {
-  if (!navigator.mediaDevices) {
-    throw new SishengError("insecure_page", "Browsers offer the microphone only on localhost or over HTTPS.");
-  }
-  // The browser's voice processing takes a steady tone for noise and removes it.
-  const audio = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
-  const context = new AudioContext({ latencyHint: "interactive" });
-  try {
-    // The worklet loads first, so that nothing said after the permission is lost.
-    await context.audioWorklet.addModule(new URL("sisheng.worklet.js", import.meta.url));
-    const device = deviceId ? { deviceId: { exact: deviceId } } : {};
-    const stream = await navigator.mediaDevices.getUserMedia({ audio: { ...audio, ...device } });
-    await context.resume();
-    return new Microphone(context, stream);
-  } catch (error) {
-    void context.close();
-    const [code, message] = MICROPHONE_ERRORS[/** @type {Error} */ (error).name] ?? [
-      "microphone_busy",
-      "The microphone could not be started: another program may be using it.",
-    ];
-    throw new SishengError(code, message);
-  }
-}
-
-export async function listMicrophones() {
-  const devices = (await navigator.mediaDevices?.enumerateDevices()) ?? [];
-  return devices.filter(({ kind }) => kind === "audioinput");
 }

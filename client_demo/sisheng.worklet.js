@@ -1,4 +1,4 @@
-// Runs on the browser's audio thread, and hands sisheng.js the microphone in blocks of 20 ms.
+// Runs on the browser's audio thread, and hands over the microphone's sound in blocks of 20 ms.
 
 /** @type {any} TypeScript's libraries do not describe AudioWorkletGlobalScope. */
 const scope = globalThis;
