@@ -7,7 +7,8 @@ import argparse
 from pathlib import Path
 
 from sisheng import Engine
-from sisheng.models import Models
+from sisheng.models import PITCH_FILE
+from sisheng.pitch.network import load_weights
 from tools.evaluation import natives, pitch, robustness
 from tools.evaluation.trial import Listener
 from tools.manifest import read_manifest, read_samples
@@ -61,7 +62,7 @@ def main(argv: list[str] | None = None) -> None:
         learners = read_manifest(args.learners)
         natives.evaluate_learners(listener, learners, [read_samples(c.audio) for c in learners])
     if args.pitch:
-        pitch.evaluate(Models(listener.engine.models).pitch, args.pitch, noise)
+        pitch.evaluate(load_weights(listener.engine.models / PITCH_FILE), args.pitch, noise)
 
 
 if __name__ == "__main__":

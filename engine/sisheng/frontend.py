@@ -33,7 +33,6 @@ class Frontend:
     """One stream at 16 kHz: `queue` samples, `analyse` a slice, `remember` the encoder's answer."""
 
     def __init__(self, pitch: Weights, voice_range: Array) -> None:
-        self.voice_range = voice_range
         self.frames = 0
         self.steps = 0
         self._tracker = Tracker(pitch)

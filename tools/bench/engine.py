@@ -17,8 +17,8 @@ from sisheng.arrays import Array
 from sisheng.audio.clock import RATE_HZ
 from sisheng.audio.resample import resample
 from sisheng.pitch import track
-from tools.evaluation.tally import show_table
 from tools.manifest import read_manifest, read_samples
+from tools.tables import show_table
 
 CHUNKS_A_SECOND = 50
 Job = Callable[[Array, str | None], object]

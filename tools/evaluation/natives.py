@@ -5,10 +5,12 @@ from numpy.random import Generator
 from scipy.optimize import minimize_scalar
 
 from sisheng.arrays import Array
+from sisheng.edits import edit_distance
 from sisheng.events import Voice
-from tools.evaluation.tally import Tally, show_table
+from tools.evaluation.tally import Tally
 from tools.evaluation.trial import CHUNK_S, Listener, Trial, prompt_of, true_prompt
 from tools.manifest import Clip
+from tools.tables import show_table
 
 HIGH_VOICE_HZ = 185
 
@@ -40,12 +42,8 @@ def _counts_for_catching(clip: Clip, changed: list[int], n: int) -> bool:
 
 
 def _edit_distance(heard: list[int | None], clip: Clip) -> int:
-    costs = list(range(len(heard) + 1))
-    for tone, sure in zip(clip.tones, clip.sure, strict=True):
-        above, costs = costs, [costs[0] + 1]
-        for n, other in enumerate(heard):
-            costs.append(min(above[n + 1] + 1, costs[n] + 1, above[n] + (sure and other != tone)))
-    return costs[-1]
+    labels = zip(clip.tones, clip.sure, strict=True)
+    return edit_distance(labels, heard, lambda label, tone: label[1] and tone != label[0])
 
 
 def _show_calibration(answers: dict[str, list[tuple[list[float], int]]]) -> None:

@@ -2,9 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
+
+from tools.tables import show_table
 
 
 class Tally:
@@ -25,12 +27,6 @@ class Tally:
             for row in rows
         ]
         show_table([title, *columns], table)
-
-
-def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(row) + " |")
-    print(flush=True)
 
 
 def _share(outcomes: list[float], interval: bool) -> str:

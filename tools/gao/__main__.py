@@ -22,6 +22,7 @@ from sisheng.pitch import track
 from tools.gao.classifiers import Classifier, confusions, train_blstm, train_svm
 from tools.gao.features import Utterance, describe, mean_pitch_st
 from tools.manifest import RATE_HZ, Clip, read_manifest, read_samples
+from tools.tables import show_header, show_row
 
 PAPER_TARGETS = {
     1: "1.40 / 91.90 / 19.64",
@@ -72,15 +73,9 @@ def words(clips: list[Clip]) -> list[Utterance]:
     return utterances
 
 
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
 def table(title: str, columns: Iterable[str]) -> None:
-    names = list(columns)
     print(f"\n{title}\n")
-    row(*names)
-    print("|---" * len(names) + "|")
+    show_header(*columns)
 
 
 def accuracy(classifier: Classifier, utterances: list[Utterance]) -> str:
@@ -101,7 +96,7 @@ def mean_targets(utterances: list[Utterance]) -> None:
     for tone, paper in PAPER_TARGETS.items():
         found = targets[tones == tone] * (1, 1, 1000)
         cells = (f"{each.mean():.1f} ({each.std():.1f})" if len(found) else "" for each in found.T)
-        row(tone, len(found), *cells, paper)
+        show_row(tone, len(found), *cells, paper)
 
 
 def compare_on_words(train: list[Utterance], dev: list[Utterance], svm_syllables: int) -> None:
@@ -110,7 +105,7 @@ def compare_on_words(train: list[Utterance], dev: list[Utterance], svm_syllables
     table(title, ("Features", *ACCURACY_COLUMNS))
     for label, names, paper in WORD_SYSTEMS:
         svm = train_svm(train, names, svm_syllables)
-        row(label, paper, accuracy(svm, seen), accuracy(svm, dev))
+        show_row(label, paper, accuracy(svm, seen), accuracy(svm, dev))
 
 
 def compare_on_sentences(
@@ -126,7 +121,7 @@ def compare_on_sentences(
     for kind, trainer in trainers.items():
         for (label, names), paper in zip(SENTENCE_FEATURES, PAPER_ACCURACY[kind], strict=True):
             classifier, count = trainer(train, names), dev[0].columns(names).shape[1]
-            row(
+            show_row(
                 kind,
                 label,
                 count,
@@ -139,7 +134,7 @@ def compare_on_sentences(
     table("Table 4: confusions (%) of the last system, on unseen speakers", columns)
     for tone, counts in enumerate(confusions(classifier, dev), 1):
         shares = 100 * counts / max(counts.sum(), 1)
-        row(tone, *(f"{share:.1f}" for share in shares), PAPER_RECALL[tone - 1])
+        show_row(tone, *(f"{share:.1f}" for share in shares), PAPER_RECALL[tone - 1])
 
 
 def positive(text: str) -> int:

@@ -23,6 +23,7 @@ from sisheng.session import PHRASING_SYLLABLES
 from tools.intonation.corpus import sentences, spoken
 from tools.intonation.faults import FAULTS, with_faults
 from tools.manifest import RATE_HZ, read_samples
+from tools.tables import show_header, show_row
 
 PERCENTILES = 95, 97, 98, 99
 
@@ -70,13 +71,12 @@ def main() -> None:
             for name, faulty in with_faults(samples, prompt, spoken(clip), rng).items():
                 advised[name].append(codes_of(hear(engine, faulty, prompt)[0]))
 
-    print(f"| Speech | Sentences | Any advice | {' | '.join(f'`{code}`' for code in CHECKS)} |")
-    print("|---" * (3 + len(CHECKS)) + "|")
+    show_header("Speech", "Sentences", "Any advice", *(f"`{code}`" for code in CHECKS))
     for name in "native", *FAULTS:
         found = advised[name]
         shares = [np.mean([bool(codes) for codes in found])]
         shares += [np.mean([code in codes for codes in found]) for code in CHECKS]
-        print(f"| {name} | {len(found)} | {' | '.join(f'{share:.1%}' for share in shares)} |")
+        show_row(name, len(found), *(f"{share:.1%}" for share in shares))
     if options.held_out or options.per_speaker:
         print(f"\nNative strengths at percentiles {PERCENTILES}:")
         for code, values in strengths.items():

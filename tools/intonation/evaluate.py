@@ -13,6 +13,7 @@ from sisheng.intonation import METHODS, Commands, estimate
 from sisheng.intonation.measures import detection_rate, pattern_distance
 from tools.intonation.corpus import mandarin_examples, sentences, unlabelled_tracks
 from tools.intonation.generate import UNSEEN, Example, generate
+from tools.tables import show_header, show_row
 
 GENERATED = 500
 
@@ -23,22 +24,22 @@ def report_labelled(title: str, examples: list[Example], signed: bool) -> None:
     found = {m: [estimate(track, signed=signed, method=m) for track in tracks] for m in METHODS}
     plain = detection_rate(found["space"], reference)
     print(f"\n{title}: {len(examples)} utterances\n")
-    print("| Method | Detection | Over SPACE | At 0.1 s | Pattern distance | RMSE | Pooled RMSE |")
-    print("|---|---|---|---|---|---|---|")
+    show_header(
+        "Method", "Detection", "Over SPACE", "At 0.1 s", "Pattern distance", "RMSE", "Pooled RMSE"
+    )
     for method, commands in found.items():
         rate = detection_rate(commands, reference)
         strict = detection_rate(commands, reference, tolerance_s=0.1)
         distance = np.mean(list(map(pattern_distance, commands, reference)))
-        print(
-            f"| `{method}` | {rate:.1%} | {rate / plain - 1:+.1%} | {strict:.1%} | {distance:.2f} "
-            f"| {_errors(commands, tracks)} |"
-        )
+        figures = f"{rate:.1%}", f"{rate / plain - 1:+.1%}", f"{strict:.1%}", f"{distance:.2f}"
+        show_row(f"`{method}`", *figures, _errors(commands, tracks))
 
 
 def report_unlabelled(title: str, tracks: list[Array]) -> None:
-    print(f"\n{title}: {len(tracks)} utterances\n\n| Method | RMSE | Pooled RMSE |\n|---|---|---|")
+    print(f"\n{title}: {len(tracks)} utterances\n")
+    show_header("Method", "RMSE", "Pooled RMSE")
     for method in METHODS:
-        print(f"| `{method}` | {_errors([estimate(t, method=method) for t in tracks], tracks)} |")
+        show_row(f"`{method}`", _errors([estimate(t, method=method) for t in tracks], tracks))
 
 
 def _errors(found: list[Commands], tracks: list[Array]) -> str:

@@ -1,11 +1,12 @@
 """The measures of Shirahata et al., section 4.1."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from sisheng.arrays import Array
+from sisheng.edits import edit_distance
 from sisheng.intonation.model import Commands
 
 
@@ -22,7 +23,9 @@ def pattern(commands: Commands) -> str:
 
 def pattern_distance(estimated: Commands, reference: Commands) -> int:
     """The Levenshtein distance between two command patterns."""
-    return _edits(_marks(estimated), _marks(reference), lambda a, b: int(a.symbol != b.symbol))
+    return edit_distance(
+        _marks(estimated), _marks(reference), lambda a, b: int(a.symbol != b.symbol)
+    )
 
 
 def detection_rate(
@@ -39,7 +42,7 @@ def detection_rate(
         return 0 if a.symbol == b.symbol and apart_s < tolerance_s else 2
 
     pairs = [(_marks(a), _marks(b)) for a, b in zip(estimated, reference, strict=True)]
-    errors = sum(_edits(a, b, swap_cost) for a, b in pairs)
+    errors = sum(edit_distance(a, b, swap_cost) for a, b in pairs)
     return 1 - errors / max(1, sum(len(b) for _, b in pairs))
 
 
@@ -55,14 +58,3 @@ def _marks(commands: Commands) -> list[_Mark]:
         [_Mark(phrase.time, phrase.time, "p") for phrase in commands.phrases]
         + [_Mark(a.onset, a.offset, "+" if a.amplitude > 0 else "-") for a in commands.accents]
     )
-
-
-def _edits(
-    first: list[_Mark], second: list[_Mark], swap_cost: Callable[[_Mark, _Mark], int]
-) -> int:
-    row = list(range(len(second) + 1))
-    for a in first:
-        above, row = row, [row[0] + 1]
-        for j, b in enumerate(second):
-            row.append(min(above[j] + swap_cost(a, b), above[j + 1] + 1, row[j] + 1))
-    return row[-1]

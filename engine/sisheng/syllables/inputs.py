@@ -114,12 +114,12 @@ class Inputs:
     """One stream's encoder inputs."""
 
     def __init__(self, voice_range: Array) -> None:
-        self.voice_range = voice_range
+        self._voice_range = voice_range
         self._overlap = np.zeros(OVERLAP_SAMPLES, np.float32)
         self._last_st = np.zeros(1)
 
     def feed(self, samples: Array, rows: Array) -> tuple[Array, Array]:
         """`encoder_inputs` of whole steps of samples, and the tracker's rows for them."""
         return encoder_inputs(
-            spectra(samples, self._overlap), rows, self.voice_range, self._last_st
+            spectra(samples, self._overlap), rows, self._voice_range, self._last_st
         )
