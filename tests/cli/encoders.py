@@ -12,7 +12,7 @@ def by_ffmpeg(codec, layout="mono", **options):
         with av.open(str(path), "w", options=options) as container:
             stream = container.add_stream(codec, rate, layout=layout, bit_rate=96_000)
             stream.codec_context.options = {"strict": "experimental"}
-            planes = np.tile(samples, (stream.layout.nb_channels, 1))
+            planes = np.tile(samples, (stream.cctx.layout.nb_channels, 1))
             frame = av.AudioFrame.from_ndarray(planes, format="fltp", layout=layout)
             frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), 0
             container.mux(stream.encode(frame) + stream.encode(None))

@@ -58,14 +58,11 @@ def _frames(path: str | Path) -> Iterator[av.AudioFrame]:
 
 
 def _decode(file: BinaryIO) -> Iterator[av.AudioFrame]:
-    # Chinese editors write tags in encodings other than UTF-8.
-    with av.open(
-        file, "r", container_options={"format_whitelist": CONTAINERS}, metadata_errors="ignore"
-    ) as container:
+    with av.open(file, "r", container_options={"format_whitelist": CONTAINERS}) as container:
         if not container.streams.audio:
             return
         stream, kind = container.streams.audio[0], container.format.name.split(",")[0]
-        packer, mp3 = av.AudioResampler("flt", frame_size=BLOCK_SAMPLES), Mp3Frames()
+        packer, mp3 = av.AudioResampler("flt", frame_size=BLOCK_SAMPLES, threads=1), Mp3Frames()
         decoded_s, bad_packets = 0.0, 0
         for packet in container.demux(stream):
             if kind == "mp3" and packet.size:

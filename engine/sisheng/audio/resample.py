@@ -16,7 +16,8 @@ class Resampler:
             import av  # late, since 16 kHz streams never need it
 
             self._frame = av.AudioFrame.from_ndarray
-            self._resampler = av.AudioResampler("flt", "mono", to_hz)
+            # By default FFmpeg starts threads, which stay until the resampler is collected.
+            self._resampler = av.AudioResampler("flt", "mono", to_hz, threads=1)
 
     def feed(self, samples: Array) -> Array:
         if self._resampler is None or not len(samples):

@@ -34,7 +34,7 @@ def falls_short(stream: av.AudioStream, container: str, decoded_s: float) -> boo
     if not (declared and stream.duration and stream.time_base):
         return False
     padding = 1 if container in ("flac", "aiff") else PADDING_SAMPLES
-    return decoded_s < stream.duration * stream.time_base - padding / stream.sample_rate
+    return decoded_s < stream.duration * stream.time_base - padding / stream.cctx.sample_rate
 
 
 class Mp3Frames:
