@@ -10,8 +10,9 @@ settings.register_profile("quick", max_examples=60, deadline=None, derandomize=T
 settings.load_profile("quick")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="session", autouse=True)
 def engine():
+    """Made before any test, so that no command or server in one has to compile."""
     return sisheng.Engine()
 
 

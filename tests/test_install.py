@@ -68,7 +68,7 @@ def test_an_installed_copy_serves_the_app_and_checks_a_file(road, repository, en
         "import sisheng.paths as p; print(*map(p.data_folder, ['exported_models', 'client_demo']))"
     )
     assert run(sys.executable, "-c", where, **outside).count(str(site / "sisheng")) == 2
-    assert (site / "sisheng/reports/class_report.html").is_file()
+    assert (site / "sisheng/classroom/class_report.html").is_file()
 
     soundfile.write(tmp_path / "a.wav", say("ma1 ma4"), 16000)
     line = run(site / "bin/sisheng", "check", "a.wav", "--prompt", "妈马", "--json", **outside)

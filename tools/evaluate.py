@@ -7,10 +7,10 @@ import argparse
 from pathlib import Path
 
 from sisheng import Engine
-from sisheng.models import PITCH_FILE
+from sisheng.pipeline.models import PITCH_FILE
 from sisheng.pitch.network import load_weights
 from tools.evaluation import natives, pitch, robustness
-from tools.evaluation.trial import Listener
+from tools.evaluation.trial import Examiner
 from tools.manifest import read_manifest, read_samples
 
 PARTS = (
@@ -38,9 +38,9 @@ def main(argv: list[str] | None = None) -> None:
     add("--noise", type=Path, help="a background recording that training never heard")
     args = parser.parse_args(argv)
 
-    listener = Listener(Engine(args.models))
+    examiner = Examiner(Engine(args.models))
     clips = [clip for clip in read_manifest(args.manifest) if clip.held_out or not args.held_out]
-    corpus = listener, clips, [read_samples(clip.audio) for clip in clips]
+    corpus = examiner, clips, [read_samples(clip.audio) for clip in clips]
     noise = read_samples(args.noise) if args.noise else None
     english = (
         [read_samples(path) for path in sorted(args.pitch.glob("*.flac"))] if args.pitch else []
@@ -60,9 +60,9 @@ def main(argv: list[str] | None = None) -> None:
         parts[name]()
     if args.learners:
         learners = read_manifest(args.learners)
-        natives.evaluate_learners(listener, learners, [read_samples(c.audio) for c in learners])
+        natives.evaluate_learners(examiner, learners, [read_samples(c.audio) for c in learners])
     if args.pitch:
-        pitch.evaluate(load_weights(listener.engine.models / PITCH_FILE), args.pitch, noise)
+        pitch.evaluate(load_weights(examiner.engine.models / PITCH_FILE), args.pitch, noise)
 
 
 if __name__ == "__main__":

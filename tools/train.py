@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from sisheng.models import ENCODER_FILE, PITCH_FILE, TONES_FILE
 from sisheng.paths import data_folder
+from sisheng.pipeline.features import QTA_FEATURES
+from sisheng.pipeline.models import ENCODER_FILE, PITCH_FILE, TONES_FILE
 from sisheng.pitch.network import load_weights
-from sisheng.tones.features import QTA_FEATURES
 from tools.training.augment import Augmenter, held_out_takes
 from tools.training.examples import LONGEST_S, held_out_examples, write_examples
 from tools.training.export import export_encoder, export_tones

@@ -9,11 +9,11 @@ if TYPE_CHECKING:
     from sisheng import intonation, qta
     from sisheng.engine import Engine
     from sisheng.events import Voice
-    from sisheng.session import Session
+    from sisheng.pipeline.session import Session
 
 __all__ = ["Engine", "Session", "SishengError", "Voice", "intonation", "qta"]
 
-_HOMES = {"Engine": "engine", "Session": "session", "Voice": "events"}
+_HOMES = {"Engine": "engine", "Session": "pipeline.session", "Voice": "events"}
 
 
 def __getattr__(name: str) -> Any:

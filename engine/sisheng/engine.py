@@ -10,15 +10,17 @@ from numpy.typing import ArrayLike
 
 from sisheng.audio.clock import RATE_HZ
 from sisheng.audio.samples import checked_rate
+from sisheng.compiling import engine_mark
 from sisheng.errors import InputError
-from sisheng.events import Event, PromptSyllable, Region, Syllable, Voice
+from sisheng.events import Event, PromptSyllable, Region, Voice
 from sisheng.intonation.phrasing import warm_up
 from sisheng.mandarin import parse_prompt
-from sisheng.models import Models
 from sisheng.paths import data_folder
+from sisheng.pipeline.alignment import Aligner, Span
+from sisheng.pipeline.models import Models
+from sisheng.pipeline.session import Session
+from sisheng.pipeline.telling import Task
 from sisheng.pitch.voice import new_range
-from sisheng.session import Session, Settings, step
-from sisheng.syllables.boundaries import Aligner, GivenBoundaries, Span
 
 Prompt = str | Sequence[PromptSyllable] | None
 
@@ -56,25 +58,19 @@ class Engine:
         if not 0 <= strictness <= 1:
             raise InputError(f"Strictness must be from 0 to 1, not {strictness}.")
         syllables = parse_prompt(prompt, region) if isinstance(prompt, str) else list(prompt or ())
-        settings = Settings(
-            sample_rate=checked_rate(sample_rate),
-            prompt=syllables,
-            free=not syllables and spans is None,
-            auto_end=auto_end,
-            strictness=strictness,
-            attempt=attempt,
-        )
         if spans is not None and syllables and len(spans) != len(syllables):
             raise InputError(
                 f"There are {len(spans)} marked syllables, but the prompt has {len(syllables)}."
             )
-        toneless = [syllable.pinyin for syllable in syllables]
-        boundaries = Aligner(toneless) if spans is None else GivenBoundaries(spans)
-        return Session(self._models, settings, new_range(voice), boundaries)
+        task = Task(attempt, syllables, spans, strictness, auto_end)
+        return Session(self._models, task, checked_rate(sample_rate), new_range(voice))
 
     def step(self, sessions: Sequence[Session]) -> list[list[Event]]:
-        """Work through what the sessions have queued, as one batch; each one's events."""
-        return step(sessions)
+        """Work through what the sessions have queued, as one batch; each one's events.
+
+        A fault in one session ends that one alone, and its `flush` raises it.
+        """
+        return Session.step(sessions)
 
     def syllables_at(
         self,
@@ -93,12 +89,7 @@ class Engine:
                 f"The last marked syllable ends at {spans[-1][1]:.2f} s, "
                 f"but the recording is {session.seconds:.2f} s long."
             )
-        events += session.finish()
-        for event in events:
-            if isinstance(event, Syllable) and event.tone:
-                event.start, event.end = spans[event.index]
-                event.rime_start = min(max(event.rime_start or 0, event.start), event.end)
-        return events
+        return events + session.finish()
 
     def _warm_up(self) -> None:
         """Load every compiled routine now, so that the first attempt is as quick as the tenth."""
@@ -107,3 +98,4 @@ class Engine:
         self.session().finish()
         Aligner([]).settle(Span(0, 0, 1, 3))
         warm_up()
+        engine_mark().touch()

@@ -17,8 +17,9 @@ Region = Literal["mainland", "taiwan"]
 class Voice(Struct, frozen=True):
     """A speaker's pitch range, learned while listening."""
 
+    # Learning cannot leave these bounds, so every voice that a result gives is taken back.
     mean_st: Annotated[float, Meta(ge=60, le=115)]
-    spread_st: Annotated[float, Meta(ge=0, le=24, description="Standard deviation")]
+    spread_st: Annotated[float, Meta(ge=0, le=60, description="Standard deviation")]
     seconds: Annotated[float, Meta(ge=0, le=1e6, description="Voiced audio behind the figures")]
 
 

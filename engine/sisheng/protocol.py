@@ -19,7 +19,7 @@ STREAM_PATH = "/v1/stream"
 Id = Annotated[int, Meta(ge=-(2**53), le=2**53)] | Annotated[str, Meta(max_length=100)]
 Tone = Annotated[int, Meta(ge=1, le=5)]
 Speed = Annotated[float, Meta(description="From 0.35 to 2; 1 is natural, and less is slower")]
-Span = tuple[float, float]
+Times = tuple[float, float]
 
 
 class Command(Struct, tag_field="type", kw_only=True, omit_defaults=True):
@@ -94,13 +94,13 @@ class SoundAnswer(Answer, kw_only=True):
 class MelodyAnswer(SoundAnswer, tag="melody", kw_only=True):
     """A hum of the prompt's tones. `spans` has each syllable's start and end."""
 
-    spans: list[Span]
+    spans: list[Times]
 
 
 class CorrectionAnswer(SoundAnswer, tag="correction", kw_only=True):
     """The speaker's own voice with other tones. A missed syllable has no span."""
 
-    spans: list[Span | None]
+    spans: list[Times | None]
     changed: list[bool]
 
 

@@ -1,110 +1,69 @@
-"""When to speak of a syllable: first as soon as it ends, and finally once it cannot change."""
+"""A finished attempt, with all that a table, a plot or a report shows of it."""
 
-from typing import NamedTuple
+from array import array
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from sisheng.events import Voice
-from sisheng.frontend import MEMORY_STEPS, Frontend
-from sisheng.pitch.voice import as_voice
-from sisheng.syllables.boundaries import Boundaries, News, Span
-from sisheng.tones.classifier import Window
-from sisheng.tones.features import WINDOW
+import numpy as np
 
-_CONVINCING_MATCH = -2.5
-_MOST_UNSETTLED = 5
+from sisheng.arrays import Array
+from sisheng.audio.files import stream_audio
+from sisheng.errors import AudioError
+from sisheng.events import Event, Pitch, PromptSyllable, Result, Syllable
 
-
-class Heard(NamedTuple):
-    """A syllable at `place` in a window. `both_sides`: the next syllable or a pause was heard."""
-
-    span: Span
-    window: Window
-    place: int
-    both_sides: bool
-    voice: Voice | None
-    recent_match: float
+if TYPE_CHECKING:
+    from sisheng.engine import Engine
 
 
-class Report(NamedTuple):
-    """What to tell of syllable `number`; `heard` is None if it was never said."""
-
-    number: int
-    heard: Heard | None
-    final: bool
-
-
+@dataclass
 class Transcript:
-    """Turns boundaries into `reports`, and into the `windows` that the classifier must answer."""
+    prompt: list[PromptSyllable]  # empty for free speech
+    result: Result
+    f0_hz: Array  # frame i is centred at i * FRAME_S; NaN where unvoiced
 
-    def __init__(self, frontend: Frontend, boundaries: Boundaries) -> None:
-        self.reports: list[Report] = []
-        self.windows: list[Window] = []
-        self.newest: Span | None = None
-        self._frontend = frontend
-        self._boundaries = boundaries
-        self._context: list[Span] = []
-        self._unsettled: dict[int, Heard] = {}
-        self.settled = 0
-        """How many syllables have had their final report."""
+    @classmethod
+    def from_events(cls, events: Iterable[Event], prompt: list[PromptSyllable]) -> "Transcript":
+        f0_hz = array("f")
+        for event in events:
+            if isinstance(event, Pitch):
+                f0_hz.extend(hz or np.nan for hz in event.hz)
+            elif isinstance(event, Result):
+                result = event
+        return cls(prompt, result, np.array(f0_hz))
 
-    def update(self, news: News, ended: bool = False) -> None:
-        heard = self._hear(news)
-        settled = len(heard) if ended else self._count_settled(heard)
-        for one in heard[:settled]:
-            self._report_missed(one.span.number)
-            self.reports.append(Report(one.span.number, one, True))
-            self._context = [*self._context[2 - WINDOW :], one.span]
-            self.settled = one.span.number + 1
-        if settled:
-            self._boundaries.settle(heard[settled - 1].span)
-        for one in heard[settled:]:
-            if self._unsettled.get(one.span.number) is not one:
-                self.reports.append(Report(one.span.number, one, False))
-        self._unsettled = {n: one for n, one in self._unsettled.items() if n >= self.settled}
-        self._unsettled |= {one.span.number: one for one in heard[settled:]}
-        self.newest = heard[-1].span if heard else self.newest
+    def pairs(self) -> Iterator[tuple[Syllable, PromptSyllable | None]]:
+        """Each syllable as heard and as prompted."""
+        for heard in self.result.syllables:
+            yield heard, self.prompt[heard.index] if self.prompt else None
 
-    def close(self, steps: int, expected: int) -> None:
-        """Settle everything: each of the `expected` syllables, and any other already told of."""
-        self.update(News(steps, self._boundaries.close(steps), True), ended=True)
-        self._report_missed(max([expected, *(number + 1 for number in self._unsettled)]))
+    def count(self, verdict: str) -> int:
+        return sum(heard.verdict == verdict for heard in self.result.syllables)
 
-    def _report_missed(self, until: int) -> None:
-        self.reports += [Report(number, None, True) for number in range(self.settled, until)]
 
-    def _hear(self, news: News) -> list[Heard]:
-        """Each span in its window. One already heard from both sides is not asked about again."""
-        steps, paused = news.steps, news.paused
-        horizon = 2 * (steps - MEMORY_STEPS)
-        known = {one.span: one for one in self._unsettled.values() if one.both_sides}
-        spans = [span for span in news.spans if span in known or span.end > horizon]
-        voice = as_voice(self._frontend.range_after(steps))
-        windows: dict[int, Window] = {}
-        heard = []
-        for n, span in enumerate(spans):
-            if span in known:
-                heard.append(known[span])
-                continue
-            count = min(n + 2, len(spans))
-            if count not in windows:
-                shown = self._context + spans[:count]
-                windows[count] = self._frontend.window(shown, steps, paused and count == len(spans))
-                self.windows.append(windows[count])
-            recent = [one.match for one in (self._context + spans[: n + 1])[-4:]]
-            both_sides = paused or n + 1 < count
-            heard.append(
-                Heard(span, windows[count], n - count, both_sides, voice, sum(recent) / len(recent))
-            )
-        return heard
+def hear_file(
+    engine: "Engine",
+    path: Path,
+    prompt: list[PromptSyllable],
+    spans: list[tuple[float, float]] | None = None,
+    **settings: Any,
+) -> Transcript:
+    """Stream a recording through a fresh session. `spans` are the user's own syllable times."""
+    blocks, sample_rate = stream_audio(path)
 
-    def _count_settled(self, heard: list[Heard]) -> int:
-        """How many are final. A stray sound or a skip stays open until later speech confirms it."""
-        settled, expected, wanted = len(heard) - _MOST_UNSETTLED, self.settled, 0
-        for n, one in enumerate(heard):
-            if skipped := one.span.number - expected:
-                wanted = 2 if skipped == 1 else 4
-            if one.span.match > _CONVINCING_MATCH:
-                wanted -= 1
-                if wanted <= 0:
-                    settled = max(settled, n + one.both_sides)
-            expected = one.span.number + 1
-        return max(settled, 0)
+    def events() -> Iterator[Event]:
+        session = engine.session(sample_rate, prompt, **settings)
+        for block in blocks:
+            yield from session.feed(block)
+        yield from session.finish()
+
+    try:
+        if spans:
+            marked = engine.syllables_at(blocks, sample_rate, spans, prompt, **settings)
+            return Transcript.from_events(marked, prompt)
+        return Transcript.from_events(events(), prompt)
+    except AudioError as error:
+        if str(error).startswith(str(path)):
+            raise
+        raise AudioError(f"{path}: {error}") from error

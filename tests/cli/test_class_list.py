@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sisheng.classroom.class_list import read_class_list
+from sisheng.classroom.recordings import Recordings
 from sisheng.errors import InputError
-from sisheng.reports.class_list import read_class_list
-from sisheng.reports.recordings import Recordings
 
 ROWS = [("王 明.wav", "你好，世界", "王明"), ("anna.m4a", "ni3 hao3, ma; a", "Anna, B.")]
 HEADER = ("file", "prompt", "student")

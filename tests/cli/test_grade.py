@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import sync_playwright
 
-from sisheng.reports.class_list import Entry
-from sisheng.reports.grade_table import write_grade_table
-from sisheng.reports.grading import Grade
+from sisheng.classroom.class_list import Entry
+from sisheng.classroom.grade_table import write_grade_table
+from sisheng.classroom.grading import Grade
 
 MARKUP = "<img src=x onerror=document.write(1)>"
 LIST = f"""Week 3;;

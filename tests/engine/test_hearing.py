@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from sisheng.feedback.verdicts import Evidence, judge
-from sisheng.syllables.units import ANY_SYLLABLE, units_of
+from sisheng.pipeline.units import ANY_SYLLABLE, units_of
+from sisheng.pipeline.verdicts import Evidence, judge
 from tests.recordings import say
 from tools.evaluation import alterations
-from tools.evaluation.trial import Listener, true_prompt
+from tools.evaluation.trial import Examiner, true_prompt
 from tools.manifest import read_manifest, read_samples
 from tools.training.rooms import music
 
@@ -15,7 +15,7 @@ SPOKEN = "qu4 nian2 mai3 che1 hen3 gui4"
 
 
 def heard(engine, samples, prompt=None, rate=16000):
-    return Listener(engine).stream(samples, prompt, rate).final
+    return Examiner(engine).stream(samples, prompt, rate).final
 
 
 def verdicts(engine, samples, prompt=SPOKEN, rate=16000):

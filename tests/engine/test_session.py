@@ -173,6 +173,7 @@ def test_given_boundaries_are_used_as_they_are(engine):
     given = engine.syllables_at(blocks, 16000, spans, SPOKEN)[-1].syllables
     assert [(one.start, one.end) for one in given] == spans
     assert [one.tone for one in given] == [4, 2, 3, 1]
+    assert run(engine, samples, prompt=SPOKEN, spans=spans)[-1].syllables == given
     with pytest.raises(InputError, match="3 marked syllables"):
         engine.syllables_at(samples, 16000, spans[:3], SPOKEN)
     with pytest.raises(InputError, match="come after"):
@@ -228,3 +229,35 @@ def test_memory_does_not_grow_with_the_stream(engine):
 def test_running_needs_no_torch():
     program = "import sisheng, sys; sisheng.Engine(); assert 'torch' not in sys.modules"
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize("stage", ["frontend", "encoder", "search", "verdict"])
+def test_a_fault_in_one_session_spares_the_rest_of_its_batch(engine, stage):
+    samples = say(SPOKEN)
+    sessions = [engine.session(prompt=SPOKEN) for _ in range(3)]
+    stream = sessions[1]._stream
+    if stage == "frontend":
+        stream.frontend._tracker = None
+    elif stage == "encoder":
+        stream.encoder_state = stream.encoder_state[..., 1:]
+    elif stage == "search":
+        stream.settler._boundaries = None
+    else:
+        sessions[1].prompt[0].accepted = [9]
+    for session in sessions:
+        session.queue(samples)
+    first, _, last = engine.step(sessions)
+    assert [session.ended for session in sessions] == [False, True, False]
+    alone = run(engine, samples, prompt=SPOKEN)
+    assert_same_syllables(first + sessions[0].finish(), alone)
+    assert_same_syllables(last + sessions[2].finish(), alone)
+    with pytest.raises(Exception, match=r"NoneType|state|index"):
+        sessions[1].flush()
+
+
+@pytest.mark.parametrize("mean_st", [60, 115])
+@pytest.mark.parametrize("spread_st", [24, 60])
+def test_any_voice_that_a_result_gives_is_taken_back(engine, mean_st, spread_st):
+    odd = {"mean_st": mean_st, "spread_st": spread_st, "seconds": 1}
+    voice = run(engine, say(SPOKEN, speaker=5), voice=odd)[-1].voice
+    assert engine.session(voice=voice).voice == voice

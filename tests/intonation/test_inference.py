@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from sisheng.intonation.contour import Contour
+from sisheng.intonation.contour import LogPitch
 from sisheng.intonation.fitting import refine
 from sisheng.intonation.path import HIGH, LOW, PHRASE, path_of
 from sisheng.intonation.smoother import Spreads, smooth
@@ -16,7 +16,7 @@ ROWS = [(PHRASE, 5, 6, 0.4), (HIGH, 30, 50, 0.3), (LOW, 50, 70, -0.2), (HIGH, 10
 
 
 def response(rows):
-    frame = Contour(np.zeros(FRAMES), np.ones(FRAMES), 0.0, 1.0)
+    frame = LogPitch(np.zeros(FRAMES), np.ones(FRAMES), 0.0, 1.0)
     return np.log(path_of(rows, FRAMES + 2).commands(frame).contour_hz(np.arange(FRAMES) * 0.01))
 
 
@@ -25,7 +25,7 @@ def test_smoother_equals_the_dense_gaussian_posterior():
     heard = response(ROWS) + rng.normal(0, 0.05, FRAMES)
     weight = rng.uniform(0.2, 1, FRAMES) * (rng.random(FRAMES) < 0.7)
     prior = path_of([(*row[:3], row[3] / 2) for row in ROWS], FRAMES)
-    found = smooth(Contour(heard, weight, 0.0, 1.0), prior, np.full(4, 0.2), Spreads(0.05, 0, 0.1))
+    found = smooth(LogPitch(heard, weight, 0.0, 1.0), prior, np.full(4, 0.2), Spreads(0.05, 0, 0.1))
 
     sizes = [response([(*row[:3], 1.0)]) for row in ROWS]
     ripples = [response([(HIGH, k, k + 1, 1.0)]) for k in range(FRAMES)]
@@ -42,7 +42,7 @@ def test_smoother_equals_the_dense_gaussian_posterior():
 
 
 def test_refinement_finds_the_times_and_sizes():
-    contour = Contour(response(ROWS), np.full(FRAMES, 20.0), 0.0, 1.0)
+    contour = LogPitch(response(ROWS), np.full(FRAMES, 20.0), 0.0, 1.0)
     rough = [(PHRASE, 9, 10, 0.2), (HIGH, 26, 47, 0.2), (LOW, 53, 75, -0.3), (HIGH, 104, 117, 0.3)]
     found = refine(contour, path_of(rough, FRAMES), steps=10)
     truth = path_of(ROWS, FRAMES)

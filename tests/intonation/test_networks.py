@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from sisheng.intonation.contour import Contour, prepare
+from sisheng.intonation.contour import LogPitch, prepare
 from sisheng.intonation.networks import (
     ce_commands,
     ctc_pattern,
@@ -12,7 +12,7 @@ from sisheng.intonation.networks import (
     probabilities,
 )
 from sisheng.intonation.path import HIGH, LOW, PHRASE
-from sisheng.intonation.settings import Settings
+from sisheng.intonation.tuning import Tuning
 from tools.intonation.generate import TRAINING, generate
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
@@ -29,14 +29,14 @@ def test_ce_rule():
     chances[HIGH, 22:28] = chances[LOW, 75:85] = 1
     chances[HIGH, 55:65] = 1  # wholly unvoiced
     chances[HIGH, 40] = 1  # too short
-    contour = Contour(np.zeros(200), weight, 0.0, 100.0)
-    path = ce_commands(contour, chances, Settings(voiced_phrase_threshold=1, peak_spacing_s=0))
+    contour = LogPitch(np.zeros(200), weight, 0.0, 100.0)
+    path = ce_commands(contour, chances, Tuning(voiced_phrase_threshold=1, peak_spacing_s=0))
     assert path.kind.tolist() == [PHRASE, HIGH, LOW]
     assert path.onset == pytest.approx([20, 44, 150], abs=1)
     assert path.size.tolist() == [0.4, 0.3, -0.3]
 
     for spacing_s, frames in (0.3, [20, 60]), (0.5, [60]):
-        path = ce_commands(contour, chances, Settings(peak_spacing_s=spacing_s))
+        path = ce_commands(contour, chances, Tuning(peak_spacing_s=spacing_s))
         assert path.onset[path.kind == PHRASE].tolist() == frames
 
 
@@ -45,8 +45,8 @@ def test_a_clear_dip_parts_two_accents(dip, onsets):
     chances = np.zeros((3, 50))
     chances[HIGH, 10:30] = 0.9
     chances[HIGH, 20] -= dip
-    contour = Contour(np.zeros(100), np.ones(100), 0.0, 100.0)
-    assert ce_commands(contour, chances, Settings()).onset == pytest.approx(onsets, abs=1)
+    contour = LogPitch(np.zeros(100), np.ones(100), 0.0, 100.0)
+    assert ce_commands(contour, chances, Tuning()).onset == pytest.approx(onsets, abs=1)
 
 
 def test_ctc_merges_repeats_unless_a_blank_parts_them():

@@ -5,7 +5,7 @@ import pytest
 
 from sisheng.errors import InputError
 from sisheng.mandarin import describe
-from sisheng.mandarin.words import LEVELS, Word, hsk_words
+from sisheng.mandarin.words import LEVELS, HskWord, hsk_words
 
 
 def test_the_levels_hold_the_whole_syllabus():
@@ -26,8 +26,8 @@ def test_each_word_has_a_short_meaning_and_a_prompt_that_reads_as_it(level):
 
 def test_first_words():
     words = {word.simplified: word for word in hsk_words(1)}
-    assert words["你好"] == Word("你好", "你好", "nǐhǎo", "你好", [2, 3], "hello; hi")
-    assert words["女儿"] == Word("女儿", "女兒", "nǚ'ér", "女儿", [3, 2], "daughter")
+    assert words["你好"] == HskWord("你好", "你好", "nǐhǎo", "你好", [2, 3], "hello; hi")
+    assert words["女儿"] == HskWord("女儿", "女兒", "nǚ'ér", "女儿", [3, 2], "daughter")
     assert (words["只"].traditional, words["只"].prompt) == ("隻", "只(zhi1)")
     assert words["中国"].pinyin == "Zhōngguó"
 

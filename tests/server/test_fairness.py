@@ -12,12 +12,12 @@ import psutil
 import pytest
 from websockets.frames import Frame, Opcode
 
+from sisheng.pipeline.session import Session
 from sisheng.server import scheduler, sidecar, wire
 from sisheng.server.conversation import Conversation
 from sisheng.server.metrics import Metrics, shared_table
 from sisheng.server.service import Service
 from sisheng.server.settings import Settings
-from sisheng.session import Session
 from tests.server.talk import (
     PROMPT,
     attempt,

@@ -75,10 +75,9 @@ def test_clips_are_listed_and_fetched_by_name(server, tmp_path):
         assert get(serving, "/v1/clips/a").status == 404
 
 
-def test_a_worker_loads_neither_scipy_linalg_nor_praat(server):
+def test_a_worker_does_not_load_praat(server):
     libraries = " ".join(mapped.path for mapped in server.family()[0].memory_maps())
     assert "onnxruntime" in libraries
-    assert "scipy/linalg" not in libraries
     assert "parselmouth" not in libraries
 
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
+from sisheng.pipeline.encoder import Encoder
+from sisheng.pipeline.inputs import Inputs
 from sisheng.pitch import network
 from sisheng.pitch.periodicity import analyse_all, new_analysis
 from sisheng.pitch.tracker import Tracker, shipped_weights
 from sisheng.pitch.voice import new_range
 from sisheng.runtime import open_model
-from sisheng.syllables.encoder import Encoder
-from sisheng.syllables.inputs import Inputs
 from tests.recordings import say
 
 torch = pytest.importorskip("torch", reason="needs the train extra")

@@ -8,7 +8,7 @@ from sisheng.arrays import Array
 from sisheng.edits import edit_distance
 from sisheng.events import Voice
 from tools.evaluation.tally import Tally
-from tools.evaluation.trial import CHUNK_S, Listener, Trial, prompt_of, true_prompt
+from tools.evaluation.trial import CHUNK_S, Examiner, Trial, prompt_of, true_prompt
 from tools.manifest import Clip
 from tools.tables import show_table
 
@@ -79,15 +79,15 @@ def _show_delays(clips: list[Clip], trials: list[Trial]) -> None:
     )
 
 
-def evaluate(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
+def evaluate(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
     rng = np.random.default_rng(0)
     figures, recall, voices, trials = Tally(), Tally(), Tally(), []
     answers: dict[str, list[tuple[list[float], int]]] = {}
     for clip, samples in zip(clips, audio, strict=True):
         changed, columns = _changed_tones(clip, rng), [group(clip)]
-        trial = listener.stream(samples, prompt_of(clip.bases, changed), chunk_s=CHUNK_S)
+        trial = examiner.stream(samples, prompt_of(clip.bases, changed), chunk_s=CHUNK_S)
         trials.append(trial)
-        honest = listener.stream(samples, true_prompt(clip)).final
+        honest = examiner.stream(samples, true_prompt(clip)).final
         height = "High voices" if clip.f0 > HIGH_VOICE_HZ else "Low voices"
         for n, tone in sure_tones(clip):
             first, final = trial.first[n], trial.final[n]
@@ -102,7 +102,7 @@ def evaluate(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
             voices.add(f"{clip.source}, {clip.kind}s", ["All", height], final.tone == tone)
             if final.tone:
                 answers.setdefault(columns[0], []).append((final.probabilities, tone))
-        errors = _edit_distance([one.tone for one in listener.stream(samples, None).final], clip)
+        errors = _edit_distance([one.tone for one in examiner.stream(samples, None).final], clip)
         for _ in clip.tones:
             figures.add("Free tone error", columns, errors / len(clip.tones))
     figures.show("Figure")
@@ -113,7 +113,7 @@ def evaluate(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
     _show_delays(clips, trials)
 
 
-def evaluate_carried_voice(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
+def evaluate_carried_voice(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
     """Each speaker's clips in a row, as the app sends them, with the voice carried along."""
     tally, mixed = Tally(), list(np.random.default_rng(0).permutation(len(clips)))
     drilled = sorted(mixed, key=lambda n: clips[n].tones)
@@ -124,20 +124,20 @@ def evaluate_carried_voice(listener: Listener, clips: list[Clip], audio: list[Ar
         voices: dict[str, Voice | None] = {}
         for m in order:
             clip = clips[m]
-            trial = listener.stream(audio[m], true_prompt(clip), voice=voices.get(clip.speaker))
+            trial = examiner.stream(audio[m], true_prompt(clip), voice=voices.get(clip.speaker))
             voices[clip.speaker] = trial.voice
             for n, tone in sure_tones(clip):
                 tally.add(row, [group(clip)], trial.final[n].tone == tone)
     tally.show("Final accuracy, voice carried")
 
 
-def evaluate_strictness(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
+def evaluate_strictness(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
     tally = Tally()
     for strictness in (0.0, 0.25, 0.5, 0.75, 1.0):
         rng, row = np.random.default_rng(0), str(strictness)
         for clip, samples in zip(clips, audio, strict=True):
             changed = _changed_tones(clip, rng)
-            trial = Listener(listener.engine, strictness).stream(
+            trial = Examiner(examiner.engine, strictness).stream(
                 samples, prompt_of(clip.bases, changed)
             )
             for n, tone in sure_tones(clip):
@@ -150,11 +150,11 @@ def evaluate_strictness(listener: Listener, clips: list[Clip], audio: list[Array
     tally.show("Strictness")
 
 
-def evaluate_learners(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
+def evaluate_learners(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
     """Verdicts against the `correct` marks that the corpus's raters gave."""
     tally = Tally()
     for clip, samples in zip(clips, audio, strict=True):
-        final = listener.stream(samples, " ".join(clip.pinyin)).final
+        final = examiner.stream(samples, " ".join(clip.pinyin)).final
         for one, correct in zip(final, clip.correct or [], strict=True):
             row = "Marked right (false alarms)" if correct else "Marked wrong (caught)"
             tally.add(row, ["`wrong`"], one.verdict == "wrong")

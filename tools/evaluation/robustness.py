@@ -10,7 +10,7 @@ from sisheng.audio.clock import RATE_HZ
 from tools.evaluation import alterations
 from tools.evaluation.natives import group, sure_tones
 from tools.evaluation.tally import Tally
-from tools.evaluation.trial import Listener, prompt_of, true_prompt
+from tools.evaluation.trial import Examiner, prompt_of, true_prompt
 from tools.manifest import Clip
 from tools.training.rooms import music
 
@@ -26,7 +26,7 @@ def _longest_final(clip: Clip, among: list[int]) -> int:
     return max(among, key=lambda n: clip.end_ms[n] - clip.final_ms[n])
 
 
-def follows_pitch(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
+def follows_pitch(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
     """On AISHELL-3 clips, or on all sentences of a manifest that has none."""
     tally = Tally()
     studio = any(clip.source == "aishell-3" for clip in clips)
@@ -35,14 +35,14 @@ def follows_pitch(listener: Listener, clips: list[Clip], audio: list[Array]) -> 
             n = _longest_final(clip, list(range(len(clip.tones))))
             for tone in TEXTBOOK_ST.keys() - {clip.tones[n]}:
                 changed = alterations.with_contour(samples, clip, n, TEXTBOOK_ST[tone])
-                heard = listener.stream(changed, true_prompt(clip)).final[n].tone
+                heard = examiner.stream(changed, true_prompt(clip)).final[n].tone
                 for row in ("All", f"To tone {tone}"):
                     tally.add(row, ["Heard as the new tone"], heard == tone)
                     tally.add(row, ["Heard as the old"], heard == clip.tones[n])
     tally.show("Follows the pitch", intervals=True)
 
 
-def third_tones(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
+def third_tones(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
     tally = Tally()
     for clip, samples in zip(clips, audio, strict=True):
         thirds = [n for n, tone in sure_tones(clip) if tone == 3]
@@ -51,14 +51,14 @@ def third_tones(listener: Listener, clips: list[Clip], audio: list[Array]) -> No
             n = _longest_final(clip, thirds)
             for name, heights_st in THIRD_TONES_ST.items():
                 changed = alterations.with_contour(samples, clip, n, heights_st)
-                verdict = listener.stream(changed, true_prompt(clip)).final[n].verdict
+                verdict = examiner.stream(changed, true_prompt(clip)).final[n].verdict
                 tally.add(name, ["`correct`"], verdict == "correct")
                 tally.add(name, ["`wrong`"], verdict == "wrong")
     tally.show("Third tone, resynthesised")
 
 
 def conditions(
-    listener: Listener, clips: list[Clip], audio: list[Array], noise: Array | None
+    examiner: Examiner, clips: list[Clip], audio: list[Array], noise: Array | None
 ) -> None:
     rng, tally = np.random.default_rng(0), Tally()
     changes: dict[str, Callable[[Array, Clip], Array]] = {
@@ -79,14 +79,14 @@ def conditions(
     for name, change in changes.items():
         rate_hz = 8000 if "8 kHz" in name else RATE_HZ
         for clip, samples in zip(clips, audio, strict=True):
-            final = listener.stream(change(samples, clip), true_prompt(clip), rate_hz).final
+            final = examiner.stream(change(samples, clip), true_prompt(clip), rate_hz).final
             for n, tone in sure_tones(clip):
                 tally.add(name, [group(clip)], final[n].tone == tone)
     tally.show("Final accuracy")
 
 
 def other_speech(
-    listener: Listener, clips: list[Clip], audio: list[Array], english: list[Array]
+    examiner: Examiner, clips: list[Clip], audio: list[Array], english: list[Array]
 ) -> None:
     rng, tally = np.random.default_rng(0), Tally()
     for n, clip in list(enumerate(clips))[::3]:
@@ -103,13 +103,13 @@ def other_speech(
         if english:
             sounds["English"] = english[rng.integers(len(english))]
         for name, samples in sounds.items():
-            for one in listener.stream(samples, true_prompt(clip)).final:
+            for one in examiner.stream(samples, true_prompt(clip)).final:
                 tally.add(name, [f"{group(clip)}: `correct`"], one.verdict == "correct")
                 tally.add(name, [f"{group(clip)}: `wrong`"], one.verdict == "wrong")
     tally.show("Not the prompt")
 
 
-def slips(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
+def slips(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
     """One syllable goes astray in mid-sentence; the accuracy of the three after it."""
     rng, tally = np.random.default_rng(0), Tally()
     for clip, samples in zip(clips, audio, strict=True):
@@ -126,7 +126,7 @@ def slips(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
             "Repeated": [said, gap, said],
         }.items():
             changed = np.concatenate([samples[:start], *middle, samples[end:]])
-            final = listener.stream(changed, true_prompt(clip)).final
+            final = examiner.stream(changed, true_prompt(clip)).final
             tally.add(name, ["It is `missed`"], final[n].verdict == "missed")
             for m, tone in sure_tones(clip):
                 if n < m <= n + 3:
@@ -134,7 +134,7 @@ def slips(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
     tally.show("Slip")
 
 
-def passages(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
+def passages(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
     """Sentences end to end, two minutes to a prompt, with each speaker's kept together."""
     tally = Tally()
     order = sorted(
@@ -147,7 +147,7 @@ def passages(listener: Listener, clips: list[Clip], audio: list[Array]) -> None:
             [base for n in members for base in clips[n].bases],
             [tone for n in members for tone in clips[n].tones],
         )
-        final = listener.stream(np.concatenate([audio[n] for n in members]), prompt).final
+        final = examiner.stream(np.concatenate([audio[n] for n in members]), prompt).final
         offset_s = 0.0
         for n in members:
             for m, tone in sure_tones(clips[n]):

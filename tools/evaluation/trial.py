@@ -46,7 +46,7 @@ def true_prompt(clip: Clip) -> list[PromptSyllable]:
 
 
 @dataclass
-class Listener:
+class Examiner:
     engine: Engine
     strictness: float = 0.5
 

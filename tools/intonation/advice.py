@@ -19,7 +19,7 @@ from sisheng.intonation.advice import CHECKS
 from sisheng.intonation.contour import STEP_S
 from sisheng.intonation.delivery import analyse
 from sisheng.mandarin import parse_prompt
-from sisheng.session import PHRASING_SYLLABLES
+from sisheng.pipeline.telling import PHRASING_SYLLABLES
 from tools.intonation.corpus import sentences, spoken
 from tools.intonation.faults import FAULTS, with_faults
 from tools.manifest import RATE_HZ, read_samples

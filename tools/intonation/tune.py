@@ -14,7 +14,7 @@ import numpy as np
 
 from sisheng.intonation import METHODS, Method, estimate
 from sisheng.intonation.measures import detection_rate
-from sisheng.intonation.settings import TUNED_FILE, Settings, style_name, tuned
+from sisheng.intonation.tuning import TUNED_FILE, Tuning, style_name, tuned
 from tools.intonation.corpus import mandarin_examples, sentences
 from tools.intonation.generate import TRAINING, Example, generate
 
@@ -62,10 +62,10 @@ RANGES: dict[Method, Ranges] = {
 }
 
 
-def tune(method: Method, signed: bool, examples: list[Example], trials: int) -> Settings:
+def tune(method: Method, signed: bool, examples: list[Example], trials: int) -> Tuning:
     """Hill-climb from the defaults, changing three settings a trial by steps that shrink."""
 
-    def merit(settings: Settings) -> float:
+    def merit(settings: Tuning) -> float:
         found = [
             estimate(e.f0_hz, signed=signed, method=method, settings=settings) for e in examples
         ]
@@ -74,7 +74,7 @@ def tune(method: Method, signed: bool, examples: list[Example], trials: int) -> 
 
     rng = np.random.default_rng(0)
     names = [name for name in RANGES[method] if signed or name != "least_tone"]
-    best = Settings()
+    best = Tuning()
     first = highest = merit(best)
     for trial in range(trials):
         share = 0.3 - 0.22 * trial / trials

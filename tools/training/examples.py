@@ -11,14 +11,14 @@ from rich.progress import track
 from sisheng.arrays import Array
 from sisheng.audio.clock import SLOT_S, STEP_S, STEP_SAMPLES
 from sisheng.events import Voice
+from sisheng.pipeline.alignment import PAUSE_SLOTS
+from sisheng.pipeline.encoder import FLUSH_STEPS, SLOT_LAG
+from sisheng.pipeline.features import FEATURES, PARTS, WINDOW, window_features
+from sisheng.pipeline.inputs import INPUTS, Inputs
+from sisheng.pipeline.units import ANY_SYLLABLE, SILENCE, units_of
 from sisheng.pitch.network import Weights
 from sisheng.pitch.tracker import Tracker
 from sisheng.pitch.voice import new_range
-from sisheng.syllables.boundaries import PAUSE_SLOTS
-from sisheng.syllables.encoder import FLUSH_STEPS, SLOT_LAG
-from sisheng.syllables.inputs import INPUTS, Inputs
-from sisheng.syllables.units import ANY_SYLLABLE, SILENCE, units_of
-from sisheng.tones.features import FEATURES, PARTS, WINDOW, window_features
 from tools.training.augment import Augmenter, Take
 from tools.training.prepare import Speech
 

@@ -13,10 +13,10 @@ from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from sisheng.syllables.encoder import SLOTS_HEARD
-from sisheng.syllables.inputs import INPUTS
-from sisheng.syllables.units import UNITS
-from sisheng.tones.features import WINDOW
+from sisheng.pipeline.encoder import SLOTS_HEARD
+from sisheng.pipeline.features import WINDOW
+from sisheng.pipeline.inputs import INPUTS
+from sisheng.pipeline.units import UNITS
 from tools.training.networks import Encoder, ToneNetwork
 
 _EXTRA = 4  # two pinned units, and two idle ones that keep the width a multiple of four

@@ -8,9 +8,9 @@ from torch import Tensor
 from torch.nn.functional import interpolate
 
 from sisheng.arrays import Array
-from sisheng.syllables.encoder import SLOTS_HEARD
-from sisheng.syllables.inputs import BANDS, FIRST_MEL
-from sisheng.tones.features import OPEN, QTA_FEATURES, WINDOW
+from sisheng.pipeline.encoder import SLOTS_HEARD
+from sisheng.pipeline.features import OPEN, QTA_FEATURES, WINDOW
+from sisheng.pipeline.inputs import BANDS, FIRST_MEL
 from tools.training.examples import STEPS, UNKNOWN
 from tools.training.loop import DEVICE, Losses, half_precision, train
 from tools.training.networks import Listener

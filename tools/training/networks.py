@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor, nn
 
-from sisheng.syllables.encoder import SLOTS_HEARD, SUMMARY
-from sisheng.syllables.inputs import FIRST_MEL, INPUTS
-from sisheng.syllables.units import UNITS
-from sisheng.tones.features import FEATURES, PARTS
+from sisheng.pipeline.encoder import SLOTS_HEARD, SUMMARY
+from sisheng.pipeline.features import FEATURES, PARTS
+from sisheng.pipeline.inputs import FIRST_MEL, INPUTS
+from sisheng.pipeline.units import UNITS
 
 TONES = 5
 _DEAF_SHARE = 0.3

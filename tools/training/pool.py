@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 
 from sisheng.arrays import Array
-from sisheng.syllables.encoder import SLOTS_HEARD, SUMMARY
-from sisheng.tones.features import FEATURES, PARTS, WINDOW
+from sisheng.pipeline.encoder import SLOTS_HEARD, SUMMARY
+from sisheng.pipeline.features import FEATURES, PARTS, WINDOW
 from tools.training.examples import EXAMPLE, SHARD, STEPS
 from tools.training.loop import DEVICE
 

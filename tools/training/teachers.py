@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from sisheng.syllables.encoder import SLOTS_HEARD
+from sisheng.pipeline.encoder import SLOTS_HEARD
 from tools.training.examples import WINDOWS
 from tools.training.loop import half_precision
 from tools.training.networks import Listener

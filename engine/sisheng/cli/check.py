@@ -5,16 +5,24 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from sisheng.cli.options import Json, Models, Plot, Region, Strictness, Tier, file_option
+from sisheng.cli.exports.figures import check_plot_path
+from sisheng.cli.options import (
+    Json,
+    ModelsOption,
+    Plot,
+    RegionOption,
+    Strictness,
+    Tier,
+    file_option,
+)
 from sisheng.cli.outputs import Force, claim
 from sisheng.cli.terminal import complain, print_json, printable
 from sisheng.errors import AudioError, InputError
-from sisheng.reports.figures import check_plot_path
 
 if TYPE_CHECKING:
     from sisheng.engine import Engine
     from sisheng.events import PromptSyllable
-    from sisheng.reports.attempts import Attempt
+    from sisheng.transcript import Transcript
 
 
 class Job(NamedTuple):
@@ -47,8 +55,8 @@ def check(
     ] = None,
     tier: Tier = None,
     strictness: Strictness = 0.5,
-    region: Region = "mainland",
-    models: Models = None,
+    region: RegionOption = "mainland",
+    models: ModelsOption = None,
     force: Force = False,
 ) -> None:
     """Check the tones in recordings.
@@ -70,9 +78,9 @@ def check(
     jobs = _jobs(files, [boundaries, corrected, textgrid, pitchtier, plot])
     claim((path for job in jobs for path in job[2:]), (p for job in jobs for p in job[:2]), force)
 
-    from sisheng.footprint import light_engine
+    from sisheng.engine import Engine
 
-    engine, failed = light_engine(models), False
+    engine, failed = Engine(models), False
     for job in jobs:
         try:
             attempt = _hear(engine, job, syllables, tier, strictness=strictness, region=region)
@@ -110,8 +118,8 @@ def _hear(
     prompt: list["PromptSyllable"],
     tier: str | None,
     **settings: Any,
-) -> "Attempt":
-    from sisheng.reports.attempts import hear_file
+) -> "Transcript":
+    from sisheng.transcript import hear_file
 
     if job.boundaries is None:
         return hear_file(engine, job.recording, prompt, **settings)
@@ -125,7 +133,7 @@ def _hear(
         raise InputError(f"{job.boundaries} does not fit {job.recording}. {error}") from error
 
 
-def _write(job: Job, attempt: "Attempt") -> None:
+def _write(job: Job, attempt: "Transcript") -> None:
     if job.corrected:
         import soundfile
 
@@ -136,7 +144,7 @@ def _write(job: Job, attempt: "Attempt") -> None:
         with job.corrected.open("wb") as file:
             soundfile.write(file, fixed.samples, fixed.sample_rate, "PCM_16", format="WAV")
     if job.textgrid:
-        from sisheng.reports.annotation import write_annotation
+        from sisheng.cli.exports.annotation import write_annotation
 
         write_annotation(job.textgrid, attempt)
     if job.pitchtier:
@@ -146,6 +154,6 @@ def _write(job: Job, attempt: "Attempt") -> None:
         contour = Contour.from_frames(attempt.f0_hz, FRAME_S)
         write_pitch_tier(job.pitchtier, contour._replace(end=attempt.result.seconds))
     if job.plot:
-        from sisheng.reports.pitch_plot import plot_attempt
+        from sisheng.cli.exports.pitch_plot import plot_attempt
 
         plot_attempt(job.plot, printable(job.recording.name), attempt)

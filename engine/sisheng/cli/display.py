@@ -7,7 +7,7 @@ import typer
 
 from sisheng.cli.terminal import printable
 from sisheng.events import PromptSyllable, Result, Syllable
-from sisheng.reports import wording
+from sisheng.feedback import wording
 
 COLOURS = {"correct": "green", "wrong": "red", "unsure": "yellow", "missed": "yellow", None: None}
 

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 import typer
 
+from sisheng.cli.exports.figures import check_plot_path
 from sisheng.cli.options import Json, Plot, Tier, file_option
 from sisheng.cli.outputs import Force, claim
 from sisheng.cli.terminal import print_json, printable
 from sisheng.errors import InputError
-from sisheng.reports.figures import check_plot_path
 
 MODEL_STEP_S = 0.005
 
@@ -57,8 +57,8 @@ def fit(
 
     from sisheng import qta
     from sisheng.cli.contours import read_contour
+    from sisheng.cli.exports.target_table import target_table
     from sisheng.praat import Contour, read_syllables, write_pitch_tier
-    from sisheng.reports.target_table import target_table
 
     syllables, contour = read_syllables(textgrid, tier), read_contour(pitch)
     # As in TargetOptimizer, a pause belongs to the target after it.
@@ -99,7 +99,7 @@ def fit(
     if pitchtier:
         write_pitch_tier(pitchtier, model)
     if plot:
-        from sisheng.reports.pitch_plot import Span, plot_pitch
+        from sisheng.cli.exports.pitch_plot import PlottedSyllable, plot_pitch
 
-        spans = list(map(Span, edges, edges[1:], labels, found.targets))
+        spans = list(map(PlottedSyllable, edges, edges[1:], labels, found.targets))
         plot_pitch(plot, f"{printable(pitch.name)}: {error}", contour, spans, model)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sisheng.cli.options import Models, Region, Strictness
+from sisheng.cli.options import ModelsOption, RegionOption, Strictness
 from sisheng.cli.outputs import Force, claim
 from sisheng.cli.terminal import complain, printable
 
@@ -22,8 +22,8 @@ def grade(
         int | None, typer.Option(min=1, metavar="N", help="Use N cores instead of all.")
     ] = None,
     strictness: Strictness = 0.5,
-    region: Region = "mainland",
-    models: Models = None,
+    region: RegionOption = "mainland",
+    models: ModelsOption = None,
     force: Force = False,
 ) -> None:
     """Grade a class's folder of recordings.
@@ -34,11 +34,11 @@ def grade(
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    from sisheng.reports.class_list import read_class_list
-    from sisheng.reports.class_report import write_class_report
-    from sisheng.reports.grade_table import write_grade_table
-    from sisheng.reports.grading import grade_all
-    from sisheng.reports.recordings import Recordings
+    from sisheng.classroom.class_list import read_class_list
+    from sisheng.classroom.class_report import write_class_report
+    from sisheng.classroom.grade_table import write_grade_table
+    from sisheng.classroom.grading import grade_all
+    from sisheng.classroom.recordings import Recordings
 
     recordings = Recordings(folder)
     listed = read_class_list(class_list, recordings)

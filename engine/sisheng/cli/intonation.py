@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from sisheng.cli.options import Json, Models
+from sisheng.cli.options import Json, ModelsOption
 from sisheng.cli.outputs import Force, claim
 from sisheng.errors import InputError
 
@@ -27,16 +27,17 @@ def intonation(
         Path | None,
         typer.Option(metavar="FILE", help="Draw contour, model and commands (.png, .svg, .pdf)."),
     ] = None,
-    models: Models = None,
+    models: ModelsOption = None,
     force: Force = False,
 ) -> None:
     """Find the Fujisaki phrase and accent commands behind a pitch contour."""
     import msgspec
 
     from sisheng.cli.contours import read_contour
-    from sisheng.intonation import estimate, outputs
+    from sisheng.cli.exports import fujisaki
+    from sisheng.cli.exports.figures import check_plot_path
+    from sisheng.intonation import estimate
     from sisheng.intonation.contour import STEP_S, track_from_points
-    from sisheng.reports.figures import check_plot_path
 
     claim([textgrid, plot], [file], force)
     check_plot_path(plot)
@@ -48,8 +49,8 @@ def intonation(
             f"{file} has under 0.1 s of voiced speech, too little to find commands in."
         )
     commands = commands.shifted(float(points.times[0]))
-    print(msgspec.json.encode(commands).decode() if as_json else outputs.table(commands))
+    print(msgspec.json.encode(commands).decode() if as_json else fujisaki.table(commands))
     if textgrid:
-        outputs.write_commands(textgrid, commands, points)
+        fujisaki.write_commands(textgrid, commands, points)
     if plot:
-        outputs.plot_commands(plot, commands, points)
+        fujisaki.plot_commands(plot, commands, points)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sisheng.cli.options import Json, Models, Region
+from sisheng.cli.options import Json, ModelsOption, RegionOption
 from sisheng.cli.terminal import print_json, quiet_drivers
 
 
@@ -15,8 +15,8 @@ def latency(
     prompt: Annotated[str | None, typer.Option(metavar="TEXT", help="What it says.")] = None,
     runs: Annotated[int, typer.Option(min=1, metavar="N", help="How often to play it.")] = 3,
     json: Json = False,
-    region: Region = "mainland",
-    models: Models = None,
+    region: RegionOption = "mainland",
+    models: ModelsOption = None,
 ) -> None:
     """Measure the delay from microphone to verdict.
 
@@ -29,13 +29,13 @@ def latency(
     from sisheng.audio.resample import resample
     from sisheng.audio.virtual_microphone import RATE_HZ, VirtualMicrophone
     from sisheng.cli.stopwatch import STAGES, percentiles, time_runs
+    from sisheng.engine import Engine
     from sisheng.errors import AudioError
-    from sisheng.footprint import light_engine
     from sisheng.mandarin import parse_prompt
 
     syllables = None if prompt is None else parse_prompt(prompt, region)
     samples = resample(*read_audio(file), RATE_HZ)
-    engine = light_engine(models)
+    engine = Engine(models)
     timings = []
     if samples.any():
         with VirtualMicrophone() as device, quiet_drivers():

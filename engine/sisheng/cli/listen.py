@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from sisheng.cli.options import Models, Region, Strictness
+from sisheng.cli.options import ModelsOption, RegionOption, Strictness
 from sisheng.cli.terminal import printable, quiet_drivers
 from sisheng.errors import DeviceError
 
@@ -23,8 +23,8 @@ def listen(
     devices: Annotated[bool, typer.Option("--devices", help="List the microphones.")] = False,
     json: Annotated[bool, typer.Option("--json", help="Print each event as JSON.")] = False,
     strictness: Strictness = 0.5,
-    region: Region = "mainland",
-    models: Models = None,
+    region: RegionOption = "mainland",
+    models: ModelsOption = None,
 ) -> None:
     """Speak, and see each syllable's tone as you go.
 
@@ -45,11 +45,11 @@ def listen(
                 typer.echo(f"{number:3}  {printable(name)}")
             return
 
-        from sisheng.cli.live import Listener
-        from sisheng.footprint import light_engine
+        from sisheng.cli.live import LiveLoop
+        from sisheng.engine import Engine
 
-        engine = light_engine(models)
-        listener = Listener(engine, syllables, json, strictness=strictness, region=region)
+        engine = Engine(models)
+        listener = LiveLoop(engine, syllables, json, strictness=strictness, region=region)
         try:
             asyncio.run(listener.run(Microphone(device), repeat))
         except KeyboardInterrupt:

@@ -13,15 +13,15 @@ from sisheng.cli.display import print_summary, print_syllable
 from sisheng.cli.terminal import complain, print_json, printable
 from sisheng.engine import Engine
 from sisheng.events import Error, Event, Pitch, PromptSyllable, Result, Syllable, Voice
-from sisheng.reports import wording
-from sisheng.session import Session
+from sisheng.feedback import wording
+from sisheng.pipeline.session import Session
 
 OVERFLOW = "The microphone overflowed and sound was lost, so that attempt is dropped; start again."
 MUTED = "The microphone gives only silence so far; is it muted, or not allowed for this terminal?"
 MUTED_AFTER_S = 5.0
 
 
-class Listener:
+class LiveLoop:
     """Runs attempts one after another, and carries the voice range from each to the next."""
 
     def __init__(

@@ -10,7 +10,7 @@ def file_option(purpose: str) -> Any:
     return typer.Option(metavar="FILE", help=purpose, show_default=False)
 
 
-Models = Annotated[
+ModelsOption = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Use the models in this folder instead of the shipped ones."),
 ]
@@ -18,7 +18,7 @@ Strictness = Annotated[
     float,
     typer.Option(min=0, max=1, metavar="X", help="How readily a doubtful tone is called wrong."),
 ]
-Region = Annotated[
+RegionOption = Annotated[
     Literal["mainland", "taiwan"], typer.Option(help="Whose readings of characters to expect.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, one line for each result.")]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from sisheng.cli.options import Models
+from sisheng.cli.options import ModelsOption
 from sisheng.server.settings import Limits, Settings
 
 
@@ -28,7 +28,7 @@ def serve(
         Option(metavar="URL", help="A site whose pages may connect, or our own public address."),
     ] = None,
     no_open: Annotated[bool, Option("--no-open", help="Do not open a browser.")] = False,
-    models: Models = None,
+    models: ModelsOption = None,
     clips: Annotated[
         Path | None, Option(metavar="DIR", help="Native recordings to imitate, named by word.")
     ] = None,

@@ -7,7 +7,7 @@ from sisheng.events import Hint, PromptSyllable, Syllable, Voice
 from sisheng.feedback.shapes import KNOWN_VOICE_S, NEUTRAL, scale_of
 
 
-class Rule(NamedTuple):
+class Bound(NamedTuple):
     """A measure's right range for one tone, and what to say outside it."""
 
     measure: str
@@ -17,12 +17,12 @@ class Rule(NamedTuple):
     advice: str
 
 
-def _at_least(measure: str, low: float, code: str, advice: str) -> Rule:
-    return Rule(measure, low, math.inf, code, advice)
+def _at_least(measure: str, low: float, code: str, advice: str) -> Bound:
+    return Bound(measure, low, math.inf, code, advice)
 
 
-def _at_most(measure: str, high: float, code: str, advice: str) -> Rule:
-    return Rule(measure, -math.inf, high, code, advice)
+def _at_most(measure: str, high: float, code: str, advice: str) -> Bound:
+    return Bound(measure, -math.inf, high, code, advice)
 
 
 # `start`, `middle` and `end` are the target's levels (1 to 5) over the final, and `rise` is end
@@ -142,7 +142,7 @@ def hint_for(
 
 def _faults(
     heard: Syllable, tone: int, voice: Voice | None, phrase_final: bool
-) -> list[tuple[float, Rule]]:
+) -> list[tuple[float, Bound]]:
     """The broken rules on height, movement and length, each with how far it is missed."""
     target = heard.target
     if target is None or heard.start is None or heard.end is None:

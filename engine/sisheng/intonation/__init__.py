@@ -2,6 +2,6 @@
 
 from sisheng.intonation.estimation import estimate
 from sisheng.intonation.model import Accent, Commands, Phrase
-from sisheng.intonation.settings import METHODS, Method
+from sisheng.intonation.tuning import METHODS, Method
 
 __all__ = ["METHODS", "Accent", "Commands", "Method", "Phrase", "estimate"]

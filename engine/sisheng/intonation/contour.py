@@ -21,7 +21,7 @@ _EDGE_WEIGHT = 0.4
 _DENSE_S = 0.03
 
 
-class Contour(NamedTuple):
+class LogPitch(NamedTuple):
     """Frames every STEP_S from `start_s`, cut to the voiced stretch and its margins.
 
     `log_f0` is relative to `median_hz`, and joined by straight lines where there is no voice.
@@ -70,7 +70,7 @@ def track_from_points(times: Array, f0_hz: Array) -> Array:
     return np.interp(at, times, f0_hz) * (joined[before] | on_point)
 
 
-def prepare(track_hz: Array, step: float = STEP_S) -> Contour | None:
+def prepare(track_hz: Array, step: float = STEP_S) -> LogPitch | None:
     """The contour of a checked track, or None if it has under 0.1 s of voice."""
     source = np.flatnonzero(track_hz > 0)
     if len(source) == 0:
@@ -83,7 +83,9 @@ def prepare(track_hz: Array, step: float = STEP_S) -> Contour | None:
         return None
     log_f0 = np.interp(at, source, np.log(track_hz[source]))
     median = np.sort(log_f0[voiced])[voiced.sum() // 2]
-    return Contour(log_f0 - median, _weights(log_f0, voiced), first * STEP_S, float(np.exp(median)))
+    return LogPitch(
+        log_f0 - median, _weights(log_f0, voiced), first * STEP_S, float(np.exp(median))
+    )
 
 
 def runs(mask: Array) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 
 from sisheng.arrays import Array
 from sisheng.events import PromptSyllable, Syllable
-from sisheng.intonation.contour import STEP_S, Contour, prepare
+from sisheng.intonation.contour import STEP_S, LogPitch, prepare
 from sisheng.intonation.fitting import base_prior, refine
 from sisheng.intonation.model import Commands
 from sisheng.intonation.path import path_on
@@ -29,7 +29,7 @@ class Delivery(NamedTuple):
     prompt: list[PromptSyllable]
     heard: dict[int, Spoken]
     stray_s: dict[int, float]
-    contour: Contour
+    contour: LogPitch
     commands: Commands
 
     def pitch_st(self, start: float, end: float) -> Array:

@@ -6,16 +6,16 @@ import msgspec
 from numpy.typing import ArrayLike
 
 from sisheng.errors import InputError
-from sisheng.intonation.contour import Contour, checked_track, prepare
+from sisheng.intonation.contour import LogPitch, checked_track, prepare
 from sisheng.intonation.fitting import refine
 from sisheng.intonation.measures import log_f0_rmse
 from sisheng.intonation.model import Commands
 from sisheng.intonation.narusawa import narusawa
 from sisheng.intonation.networks import ce_commands, ctc_pattern, probabilities
 from sisheng.intonation.path import StatePath
-from sisheng.intonation.settings import METHODS, Method, Settings, style_name, tuned
 from sisheng.intonation.smoother import Spreads
 from sisheng.intonation.space import space
+from sisheng.intonation.tuning import METHODS, Method, Tuning, style_name, tuned
 
 # SPACE explains part of the contour by noise on the command signals. These last least-squares steps
 # make the commands alone account for it.
@@ -29,7 +29,7 @@ def estimate(
     signed: bool = False,
     *,
     method: Method = "init_fix",
-    settings: Settings | None = None,
+    settings: Tuning | None = None,
     models: Path | None = None,
 ) -> Commands:
     """The Fujisaki commands behind a pitch track.
@@ -51,7 +51,7 @@ def estimate(
 
 
 def _search(
-    contour: Contour, signed: bool, method: Method, settings: Settings, models: Path | None
+    contour: LogPitch, signed: bool, method: Method, settings: Tuning, models: Path | None
 ) -> StatePath:
     if method in ("init", "init_fix"):
         start = ce_commands(contour, probabilities(contour, "ce", signed, models), settings)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sisheng.arrays import Array
-from sisheng.intonation.contour import Contour
+from sisheng.intonation.contour import LogPitch
 from sisheng.intonation.path import PHRASE, StatePath
 from sisheng.intonation.smoother import Posterior, Spreads, smooth
 
@@ -19,7 +19,7 @@ _MAX_SHIFT_FRAMES = 4
 _MIN_ACCENT_FRAMES = 5
 
 
-def base_prior(contour: Contour, drop: float) -> float:
+def base_prior(contour: LogPitch, drop: float) -> float:
     """Where to expect the base: `drop` below the 5th percentile, which stands in for the paper's
     lowest frame because one octave error would move that."""
     heard = np.sort(contour.log_f0[contour.weight > 0])
@@ -27,7 +27,7 @@ def base_prior(contour: Contour, drop: float) -> float:
 
 
 def bounded_smooth(
-    contour: Contour, prior: StatePath, size_sd: float, spreads: Spreads
+    contour: LogPitch, prior: StatePath, size_sd: float, spreads: Spreads
 ) -> Posterior:
     """Smooth; then, if some sizes left their range, pin those to its ends and smooth again."""
     deviations = np.full(len(prior.kind), size_sd)
@@ -44,7 +44,7 @@ def bounded_smooth(
 
 
 def refine(
-    contour: Contour, path: StatePath, steps: int, spreads: Spreads = _CAUTIOUS
+    contour: LogPitch, path: StatePath, steps: int, spreads: Spreads = _CAUTIOUS
 ) -> StatePath:
     """Take Gauss-Newton `steps` on times and sizes together, then fit the sizes alone."""
     for _ in range(steps):

@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from sisheng.arrays import Array
-from sisheng.intonation.contour import LEAD_FRAMES, STEP_S, Contour, runs
+from sisheng.intonation.contour import LEAD_FRAMES, STEP_S, LogPitch, runs
 from sisheng.intonation.fitting import MIN_SIZE, base_prior, refine
 from sisheng.intonation.model import BETA_PER_S, impulse_response
 from sisheng.intonation.path import HIGH, LOW, PHRASE, StatePath, path_of
-from sisheng.intonation.settings import Settings
+from sisheng.intonation.tuning import Tuning
 
 # A step's response is steepest one time constant after the step, with slope β/e.
 _LAG_FRAMES = round(1 / BETA_PER_S / STEP_S)
@@ -22,7 +22,7 @@ _PHRASE_RESPONSE = impulse_response(np.arange(400) * STEP_S)
 Rows = list[tuple[int, int, int, float]]
 
 
-def narusawa(contour: Contour, signed: bool, settings: Settings) -> StatePath:
+def narusawa(contour: LogPitch, signed: bool, settings: Tuning) -> StatePath:
     """Accents from the extremes of the slope, phrases from what remains, then least squares."""
     frames = len(contour.log_f0)
     curve, slope_per_s = _piecewise_cubic(contour, settings.piece_s)
@@ -36,7 +36,7 @@ def narusawa(contour: Contour, signed: bool, settings: Settings) -> StatePath:
     return refine(contour, path_of(rows, frames)._replace(base=accents.base), settings.start_steps)
 
 
-def _piecewise_cubic(contour: Contour, piece_s: float) -> tuple[Array, Array]:
+def _piecewise_cubic(contour: LogPitch, piece_s: float) -> tuple[Array, Array]:
     """The least-squares cubic spline through the trusted frames, gaps bridged, and its slope."""
     from scipy.interpolate import make_lsq_spline  # half a second that other methods need not pay
 
@@ -65,7 +65,7 @@ def _accent_commands(slope_per_s: Array, edges: list[int], frames: int) -> Rows:
     ]
 
 
-def _tone_commands(contour: Contour, curve: Array, edges: list[int], settings: Settings) -> Rows:
+def _tone_commands(contour: LogPitch, curve: Array, edges: list[int], settings: Tuning) -> Rows:
     """Between two edges lies a command, if the curve there leaves its slow trend far enough."""
     window = np.hanning(min(201, len(curve)))
     trend = np.convolve(curve * contour.weight, window, "same")
@@ -80,9 +80,7 @@ def _tone_commands(contour: Contour, curve: Array, edges: list[int], settings: S
     return rows
 
 
-def _phrase_commands(
-    contour: Contour, curve: Array, accents: StatePath, settings: Settings
-) -> Rows:
+def _phrase_commands(contour: LogPitch, curve: Array, accents: StatePath, settings: Tuning) -> Rows:
     """From left to right, try a phrase command in the rest before each accent."""
     times = contour.start_s + np.arange(len(curve)) * STEP_S
     remainder = curve - np.log(accents.commands(contour).contour_hz(times) / contour.median_hz)

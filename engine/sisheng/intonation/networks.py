@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from sisheng.arrays import Array
-from sisheng.intonation.contour import STEP_S, Contour, runs
+from sisheng.intonation.contour import STEP_S, LogPitch, runs
 from sisheng.intonation.fitting import base_prior
 from sisheng.intonation.path import HIGH, PHRASE, StatePath, path_of
-from sisheng.intonation.settings import Settings, style_name
+from sisheng.intonation.tuning import Tuning, style_name
 from sisheng.paths import data_folder
 
 if TYPE_CHECKING:
@@ -26,13 +26,13 @@ def model_name(loss: Loss, signed: bool) -> str:
     return f"intonation_{loss}_{style_name(signed)}.onnx"
 
 
-def features(contour: Contour) -> Array:
+def features(contour: LogPitch) -> Array:
     """[2, frames] float32: log f0 relative to the median (0 where unvoiced), and voicing."""
     voiced = contour.weight > 0
     return np.array([4 * contour.log_f0.clip(-1, 1) * voiced, voiced], np.float32)
 
 
-def probabilities(contour: Contour, loss: Loss, signed: bool, models: Path | None) -> Array:
+def probabilities(contour: LogPitch, loss: Loss, signed: bool, models: Path | None) -> Array:
     """[classes, frames / STRIDE]: rest (or blank), phrase, high and, if signed, low."""
     network = _network((models or data_folder("exported_models")) / model_name(loss, signed))
     output: Array = network.run(None, {"contour": features(contour)[None]})[0]
@@ -46,7 +46,7 @@ def ctc_pattern(chances: Array) -> tuple[Array, Array]:
     return labels[emitted], emitted * STRIDE
 
 
-def ce_commands(contour: Contour, chances: Array, settings: Settings) -> StatePath:
+def ce_commands(contour: LogPitch, chances: Array, settings: Tuning) -> StatePath:
     """The paper's rule (section 3.3), applied to each sign of accent."""
     frames = len(contour.log_f0)
     voiced = contour.weight > 0
@@ -66,7 +66,7 @@ def ce_commands(contour: Contour, chances: Array, settings: Settings) -> StatePa
     return path_of(rows, frames)._replace(base=base_prior(contour, settings.base_drop))
 
 
-def _accent_spans(chance: Array, settings: Settings) -> Iterator[tuple[int, int]]:
+def _accent_spans(chance: Array, settings: Tuning) -> Iterator[tuple[int, int]]:
     """The stretches above the threshold. Unlike the paper, cut them at each clear dip: Mandarin
     often has two commands of one sign in a row, with too short a rest to reach the threshold."""
     values = chance.tolist()
@@ -83,7 +83,7 @@ def _accent_spans(chance: Array, settings: Settings) -> Iterator[tuple[int, int]
         yield start, end
 
 
-def _phrase_frames(chance: Array, voiced: Array, settings: Settings) -> list[int]:
+def _phrase_frames(chance: Array, voiced: Array, settings: Tuning) -> list[int]:
     """The peak of each unvoiced region, if it is high enough.
 
     Two additions to the paper, because a fixed topology can neither add a phrase nor drop one:

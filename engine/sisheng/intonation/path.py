@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sisheng.arrays import Array
-from sisheng.intonation.contour import STEP_S, Contour
+from sisheng.intonation.contour import STEP_S, LogPitch
 from sisheng.intonation.model import Accent, Commands, Phrase
 
 # A command's kind is also its class in the networks, whose class 0 is rest or blank.
@@ -16,7 +16,7 @@ class StatePath(NamedTuple):
     """One entry a command, in order of time; every other frame is in a rest state.
 
     A command holds frames `onset` up to but not including `offset`: one frame for a phrase.
-    `size` is a magnitude or a signed amplitude, and `base` is on the scale of `Contour.log_f0`.
+    `size` is a magnitude or a signed amplitude, and `base` is on the scale of `LogPitch.log_f0`.
     """
 
     kind: Array
@@ -29,7 +29,7 @@ class StatePath(NamedTuple):
     def sign(self) -> Array:
         return np.where(self.kind == LOW, -1.0, 1.0)
 
-    def commands(self, contour: Contour) -> Commands:
+    def commands(self, contour: LogPitch) -> Commands:
         """The same commands in seconds and Hz."""
         onsets, offsets = (
             np.round(contour.start_s + frames * STEP_S, 3).tolist()
@@ -54,7 +54,7 @@ def path_of(rows: list[tuple[int, int, int, float]], frames: int) -> StatePath:
     return StatePath(kind[kept], onset[kept], offset[kept], table[kept, 3])
 
 
-def path_on(contour: Contour, commands: Commands) -> StatePath:
+def path_on(contour: LogPitch, commands: Commands) -> StatePath:
     """Commands moved onto a contour's frames."""
 
     def frame(seconds: float) -> int:

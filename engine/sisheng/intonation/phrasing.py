@@ -5,7 +5,7 @@ import numpy as np
 from sisheng.arrays import Array
 from sisheng.events import Phrasing, PromptSyllable, Syllable, Voice
 from sisheng.intonation.advice import advise
-from sisheng.intonation.contour import Contour
+from sisheng.intonation.contour import LogPitch
 from sisheng.intonation.delivery import analyse
 from sisheng.intonation.fitting import refine
 from sisheng.intonation.path import HIGH, path_of
@@ -38,4 +38,4 @@ def phrasing(
 
 def warm_up() -> None:
     """Load the compiled smoother, so that the first sentence is as quick as the rest."""
-    refine(Contour(np.zeros(9), np.ones(9), 0.0, 100.0), path_of([(HIGH, 1, 5, 0.1)], 9), steps=0)
+    refine(LogPitch(np.zeros(9), np.ones(9), 0.0, 100.0), path_of([(HIGH, 1, 5, 0.1)], 9), steps=0)

@@ -9,10 +9,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from sisheng.arrays import Array
-from sisheng.intonation.contour import STEP_S, Contour
+from sisheng.compiling import kernel
+from sisheng.intonation.contour import STEP_S, LogPitch
 from sisheng.intonation.model import ALPHA_PER_S, BETA_PER_S
 from sisheng.intonation.path import PHRASE, StatePath
 
@@ -52,7 +52,7 @@ class Posterior(NamedTuple):
     accent_signal: Array
 
 
-def smooth(contour: Contour, prior: StatePath, size_sd: Array, spreads: Spreads) -> Posterior:
+def smooth(contour: LogPitch, prior: StatePath, size_sd: Array, spreads: Spreads) -> Posterior:
     """Condition on the contour. Each command's size has mean `prior.size` and deviation `size_sd`.
 
     With `timing_frames`, every command edge may also slide, to first order: the shifts are then a
@@ -88,7 +88,7 @@ def smooth(contour: Contour, prior: StatePath, size_sd: Array, spreads: Spreads)
     )
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def _condition(
     log_f0: Array, precision: Array, restart: Array, mean: Array, variance: Array
 ) -> float:
@@ -142,7 +142,7 @@ def _condition(
     return _BASE_SD**2 * base
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _add_noise(moments: Array, lag: int, first: float, second: float, variance: float) -> None:
     """Add a noise that enters a filter's two lags with weights `first` and `second`."""
     moments[lag, lag] += first * first * variance
@@ -151,7 +151,7 @@ def _add_noise(moments: Array, lag: int, first: float, second: float, variance: 
     moments[lag + 1, lag + 1] += second * second * variance
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _advance(moments: Array) -> None:
     """One frame on: T·[P | x] by columns, then P·Tᵀ by rows."""
     for j in range(_STATES + 1):
@@ -164,7 +164,7 @@ def _advance(moments: Array) -> None:
         )
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _lags(
     p1: float, p2: float, a1: float, a2: float, amplitude: float
 ) -> tuple[float, float, float, float]:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from sisheng.arrays import Array
-from sisheng.intonation.contour import STEP_S, Contour
+from sisheng.intonation.contour import STEP_S, LogPitch
 from sisheng.intonation.fitting import MIN_SIZE, bounded_smooth
 from sisheng.intonation.path import HIGH, StatePath
-from sisheng.intonation.settings import Settings
 from sisheng.intonation.smoother import Spreads
+from sisheng.intonation.tuning import Tuning
 from sisheng.intonation.viterbi import accent_gains, fixed_path, free_path
 
 _LEVELS_A_SIGN = 10
@@ -15,10 +15,10 @@ _GATHER_FRAMES = 25
 
 
 def space(
-    contour: Contour,
+    contour: LogPitch,
     start: StatePath,
     signed: bool,
-    settings: Settings,
+    settings: Tuning,
     pattern: tuple[Array, Array] | None = None,
 ) -> StatePath:
     """Improve on `start`. A `pattern` (kinds, and roughly where each ends) fixes the topology."""
@@ -53,7 +53,7 @@ def space(
     return path
 
 
-def _duration_scores(settings: Settings, longest_s: float) -> Array:
+def _duration_scores(settings: Tuning, longest_s: float) -> Array:
     """The log-probability of entering an accent state and leaving it after so many frames."""
     seconds = np.arange(round(longest_s / STEP_S)).clip(1) * STEP_S
     deviation = np.log(seconds / settings.duration_s) / settings.duration_log_sd

@@ -6,15 +6,15 @@ A rest lasts at least one frame.
 """
 
 import numpy as np
-from numba import njit
 
 from sisheng.arrays import Array
+from sisheng.compiling import kernel
 from sisheng.intonation.path import HIGH, PHRASE
 
 _NEVER = -1e30
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def accent_gains(signal: Array, levels: Array, signal_sd: float, duration_score: Array) -> Array:
     """[sign, end, length]: the gain of an accent state at the best of `levels[sign]`."""
     signs, longest = len(levels), len(duration_score)
@@ -34,7 +34,7 @@ def accent_gains(signal: Array, levels: Array, signal_sd: float, duration_score:
     return gains
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def free_path(phrase_gains: Array, gains: Array) -> Array:
     """[n, 3] of kind, onset and offset under the looping topology: a phrase comes first, and at
     least one accent follows each phrase before the next."""
@@ -71,7 +71,7 @@ def free_path(phrase_gains: Array, gains: Array) -> Array:
     return commands[first:]
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def fixed_path(phrase_gains: Array, gains: Array, kinds: Array, ends: Array, reach: int) -> Array:
     """The same under a left-to-right topology: exactly `kinds`, in order; empty if they cannot fit.
 
@@ -117,6 +117,6 @@ def fixed_path(phrase_gains: Array, gains: Array, kinds: Array, ends: Array, rea
     return commands
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _note(cell: Array, kind: int, onset: int, offset: int, earlier: int) -> None:
     cell[0], cell[1], cell[2], cell[3] = kind, onset, offset, earlier

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
-from numba import njit
 
 from sisheng.arrays import Array
+from sisheng.compiling import kernel
 from sisheng.errors import ModelError
 from sisheng.pitch.periodicity import CUES
 
@@ -48,7 +48,7 @@ def load_weights(path: Path) -> Weights:
         raise ModelError(f"{path} is missing or is not a pitch model.") from error
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _affine(inputs: Array, layer: Array, out: Array) -> None:
     count, width = len(layer) - 1, layer.shape[1]
     for j in range(width):
@@ -61,7 +61,7 @@ def _affine(inputs: Array, layer: Array, out: Array) -> None:
             )
 
 
-@njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+@kernel(fastmath=True, error_model="numpy", inline="always")
 def _tanh(x: np.float32) -> np.float32:
     """A Padé approximant, good to 1e-4, which unlike libm's tanh vectorises."""
     x = min(max(x, np.float32(-4.97)), np.float32(4.97))
@@ -73,7 +73,7 @@ def _tanh(x: np.float32) -> np.float32:
     return x * above / below
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def step(cues: Array, weights: Weights, state: Array, scratch: Array, scores: Array) -> None:
     """Advance `state` (WIDTH,) by one frame and fill `scores`: BINS logits, then voicing's.
 

@@ -8,10 +8,10 @@ band's normalised cross-correlation covers the latest 20 ms.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from sisheng.arrays import Array
 from sisheng.audio.clock import FRAME_SAMPLES, RATE_HZ
+from sisheng.compiling import kernel
 
 LAG_RATE_HZ = RATE_HZ // 2
 MIN_LAG = 12
@@ -48,7 +48,7 @@ def new_analysis() -> Analysis:
     )
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _split_bands(samples: Array, state: Analysis) -> float:
     """Append one frame to both bands, and return its mean power."""
     wide, bands, taps = state.wide, state.bands, len(_HALF_BAND)
@@ -78,7 +78,7 @@ def _split_bands(samples: Array, state: Analysis) -> float:
     return power / _HOP
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _correlate(band: Array, products: Array, scratch: Array, out: Array) -> float:
     """Fill `out` with the correlation at each lag, longest first. Returns the band's power."""
     fresh, energy = scratch[0, :LAGS], scratch[1]
@@ -103,12 +103,12 @@ def _correlate(band: Array, products: Array, scratch: Array, out: Array) -> floa
     return float(now) / (2 * _HOP)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _decibels(power: float) -> float:
     return 10 * np.log10(power + 1e-10)
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def analyse(samples: Array, state: Analysis, scratch: Array, cues: Array) -> None:
     """Take one frame of samples, update `state.levels`, and fill `cues` (CUES,).
 
@@ -134,7 +134,7 @@ def analyse(samples: Array, state: Analysis, scratch: Array, cues: Array) -> Non
     rest[7] = min(peak + 55, 0) / 10
 
 
-@njit(cache=True)
+@kernel()
 def analyse_all(frames: Array, state: Analysis) -> Array:
     """The cues of (n, FRAME_SAMPLES) frames, which is what the network is trained on."""
     cues = np.empty((len(frames), CUES), np.float32)

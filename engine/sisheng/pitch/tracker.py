@@ -7,13 +7,13 @@ context. The correlation peak beside that bin then gives the exact period.
 from functools import cache
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike
 
 from sisheng.arrays import Array
 from sisheng.audio.clock import FRAME_SAMPLES
 from sisheng.audio.resample import resample
 from sisheng.audio.samples import as_float32, checked_rate
+from sisheng.compiling import kernel
 from sisheng.paths import data_folder
 from sisheng.pitch import network
 from sisheng.pitch.network import BINS, DELAY_FRAMES, Weights
@@ -42,7 +42,7 @@ _PLAIN_ABOVE_DB = -42.0
 _MAINS_BELOW_DB = -24.0
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _coarse_hz(scores: Array) -> float:
     best = int(np.argmax(scores[:BINS]))
     total = moment = 0.0
@@ -53,7 +53,7 @@ def _coarse_hz(scores: Array) -> float:
     return network.LOWEST_HZ * 2 ** (moment / total / network.BINS_PER_OCTAVE)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _refine(coarse_hz: float, older: Array, newer: Array) -> tuple[float, float]:
     """The pitch and height of the correlation peak within a semitone of `coarse_hz`, if any."""
     lag = LAG_RATE_HZ / coarse_hz
@@ -74,7 +74,7 @@ def _refine(coarse_hz: float, older: Array, newer: Array) -> tuple[float, float]
     return LAG_RATE_HZ / (_LONGEST_LAG - peak), height
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _plain_period(correlation: Array, least: float) -> float:
     """The pitch of the shortest period whose correlation reaches `least`, or 0."""
     for k in range(LAGS - 2, 0, -1):
@@ -86,7 +86,7 @@ def _plain_period(correlation: Array, least: float) -> float:
     return 0.0
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _clipped_share(samples: Array) -> float:
     count = 0
     for n in range(len(samples)):
@@ -94,7 +94,7 @@ def _clipped_share(samples: Array) -> float:
     return count / len(samples)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(nogil=True, error_model="numpy")
 def _track(frames: Array, weights: tuple, carried: tuple, state: Array, recent: Array) -> Array:
     # Plain tuples cross into numba several times faster than named ones.
     layers, analysis = Weights(*weights), Analysis(*carried)

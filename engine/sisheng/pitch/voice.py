@@ -5,10 +5,10 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from numba import njit
 
 from sisheng.arrays import Array
 from sisheng.audio.clock import FRAME_S
+from sisheng.compiling import kernel
 from sisheng.errors import InputError
 from sisheng.events import Voice
 
@@ -30,7 +30,7 @@ def new_range(voice: Voice | Mapping[str, Any] | None) -> Array:
     return np.array([known.mean_st, known.spread_st**2, frames])
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def learn(state: Array, pitch_st: float) -> None:
     state[FRAMES] = min(state[FRAMES] + 1, MEMORY_FRAMES)
     step = pitch_st - state[MEAN_ST]
@@ -38,7 +38,7 @@ def learn(state: Array, pitch_st: float) -> None:
     state[VARIANCE] += (step * (pitch_st - state[MEAN_ST]) - state[VARIANCE]) / state[FRAMES]
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def certainty(state: Array) -> float:
     """How well the range is known, from 0 (not at all) towards 1."""
     return state[FRAMES] / (state[FRAMES] + 100)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from sisheng.arrays import Array
-from sisheng.qta.model import OFFSET, TAU, Phrase, Poles, compiled, cross
+from sisheng.qta.model import OFFSET, TAU, Poles, Samples, compiled, cross
 from sisheng.qta.step import CENTRE, HIGH, LOW, WEIGHT, plan_step
 
 # TargetOptimizer's defaults, with tau in seconds and offsets relative to the mean pitch.
@@ -22,7 +22,7 @@ HALVINGS = 6
 
 @compiled
 def descend(
-    phrase: Phrase, poles: Poles, start: Array, prior: Array, targets: Array, effort: Effort
+    phrase: Samples, poles: Poles, start: Array, prior: Array, targets: Array, effort: Effort
 ) -> tuple[float, float, Array]:
     """Move `targets` to the nearest minimum; the cost, the squared error and the states there.
 

@@ -7,15 +7,15 @@ contour continue the *state*: its Taylor coefficients at the end of the syllable
 import math
 
 import numpy as np
-from numba import njit
 
 from sisheng.arrays import Array
+from sisheng.compiling import kernel
 
 # As many zeros as the filter has poles. A tuple's length is part of its type, so every order gets
 # its own compiled code, with loops of fixed length.
 Poles = tuple[int, ...]
 # Sample times (s), pitch (st), boundaries (s) and edges: syllable s owns samples edges[s:s + 2].
-Phrase = tuple[Array, Array, Array, Array]
+Samples = tuple[Array, Array, Array, Array]
 
 # The columns of `targets`, in st/s, st and s.
 SLOPE, OFFSET, TAU = 0, 1, 2
@@ -23,7 +23,7 @@ SLOPE, OFFSET, TAU = 0, 1, 2
 # Past this many time constants the transient is below rounding, and exp() would go subnormal.
 SETTLED = 80.0
 
-compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc"})
+compiled = kernel(nogil=True, error_model="numpy", fastmath={"contract", "reassoc"})
 
 
 @compiled
@@ -33,7 +33,7 @@ def decay(taus: float) -> float:
 
 @compiled
 def cross(
-    phrase: Phrase, poles: Poles, s: int, targets: Array, states: Array, trace: Array
+    phrase: Samples, poles: Poles, s: int, targets: Array, states: Array, trace: Array
 ) -> float:
     """Run syllable s from `states[s]` into `states[s + 1]`, and give its sum of squared errors.
 
@@ -94,7 +94,7 @@ def sample_edges(times: Array, boundaries: Array) -> Array:
 
 
 @compiled
-def run(phrase: Phrase, poles: Poles, start_st: float, targets: Array) -> Array:
+def run(phrase: Samples, poles: Poles, start_st: float, targets: Array) -> Array:
     """Each sample's error (model less pitch), for a contour that starts at rest at `start_st`."""
     states = np.zeros((len(targets) + 1, 2 * len(poles)))
     trace = np.zeros((len(phrase[0]), 2))

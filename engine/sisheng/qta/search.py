@@ -8,7 +8,7 @@ import numpy as np
 
 from sisheng.arrays import Array
 from sisheng.qta.kernel import descend
-from sisheng.qta.model import TAU, Phrase, Poles, compiled, sample_edges
+from sisheng.qta.model import TAU, Poles, Samples, compiled, sample_edges
 from sisheng.qta.step import HIGH, LOW
 
 # A long phrase takes as many steps as its slowest syllable, so the passes over the whole phrase
@@ -23,7 +23,7 @@ SHORTEST_S = 0.02
 
 @compiled
 def search(
-    phrase: Phrase, poles: Poles, start: Array, prior: Array, targets: Array, ends_s: Array
+    phrase: Samples, poles: Poles, start: Array, prior: Array, targets: Array, ends_s: Array
 ) -> tuple[float, float, Array, Array]:
     """The cost, squared error, targets and boundaries of the best fit found from `targets`.
 

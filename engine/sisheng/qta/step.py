@@ -7,7 +7,7 @@ fall to a Riccati recursion: going backwards, the cost still to come is a quadra
 import numpy as np
 
 from sisheng.arrays import Array
-from sisheng.qta.model import TAU, Phrase, Poles, compiled, decay
+from sisheng.qta.model import TAU, Poles, Samples, compiled, decay
 
 # The rows of a `prior`, whose columns are those of `targets`.
 CENTRE, WEIGHT, LOW, HIGH = 0, 1, 2, 3
@@ -18,7 +18,7 @@ DAMPING = 1e-9
 
 @compiled
 def plan_step(
-    phrase: Phrase,
+    phrase: Samples,
     poles: Poles,
     prior: Array,
     targets: Array,

@@ -3,9 +3,9 @@
 import numpy as np
 
 from sisheng.events import Result
+from sisheng.pipeline.session import Session
 from sisheng.protocol import Start
 from sisheng.server.jobs import Recording
-from sisheng.session import Session
 
 MAX_KEPT_BYTES = 6 * 2**20
 

@@ -16,7 +16,6 @@ from websockets.http11 import Request, Response
 from sisheng import mandarin
 from sisheng.audio.resample import resample
 from sisheng.engine import Engine
-from sisheng.footprint import light_engine
 from sisheng.protocol import STREAM_PATH
 from sisheng.server.access import Access
 from sisheng.server.conversation import Conversation, Shared
@@ -44,7 +43,7 @@ def serve(
     """Serve until SIGTERM, which lets attempts finish, or SIGINT, which finishes them now."""
     # Dictionaries first: the engine then reuses the memory that reading them has freed.
     mandarin.warm_up()
-    engine = light_engine(settings.models)
+    engine = Engine(settings.models)
 
     async def main() -> None:
         service = Service(settings, engine, metrics)

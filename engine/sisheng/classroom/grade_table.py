@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from sisheng.classroom.grading import Grade
+from sisheng.feedback import wording
 from sisheng.mandarin.spelling import marked
-from sisheng.reports import wording
-from sisheng.reports.grading import Grade
 
 VERDICTS = ("correct", "wrong", "unsure", "missed")
 COLUMNS = (

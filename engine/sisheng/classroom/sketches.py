@@ -8,7 +8,7 @@ from sisheng.arrays import Array
 from sisheng.audio.clock import FRAME_S
 from sisheng.events import Syllable
 from sisheng.feedback.shapes import ends_phrase, scale_of, shape_of
-from sisheng.reports.attempts import Attempt
+from sisheng.transcript import Transcript
 
 WIDTH, HEIGHT, MARGIN = 64, 52, 6
 LEAST_FRAMES = 6
@@ -23,7 +23,7 @@ class Sketch(NamedTuple):
     expected: str
 
 
-def sketches(attempt: Attempt) -> list[Sketch]:
+def sketches(attempt: Transcript) -> list[Sketch]:
     """One for each prompt syllable, all on one pitch scale."""
     heard = [_heard_st(attempt, syllable) for syllable in attempt.result.syllables]
     expected = [_expected_st(attempt, index, len(st)) for index, st in enumerate(heard)]
@@ -44,7 +44,7 @@ def sketches(attempt: Attempt) -> list[Sketch]:
     return list(map(Sketch, map(path, heard), map(path, expected)))
 
 
-def _heard_st(attempt: Attempt, heard: Syllable) -> Array:
+def _heard_st(attempt: Transcript, heard: Syllable) -> Array:
     """The voiced stretch of the final, or of the whole syllable if that is all but empty."""
     for start_s in heard.rime_start, heard.start:
         f0_hz = attempt.f0_hz[round((start_s or 0) / FRAME_S) : round((heard.end or 0) / FRAME_S)]
@@ -54,7 +54,7 @@ def _heard_st(attempt: Attempt, heard: Syllable) -> Array:
     return np.full(20, np.nan)
 
 
-def _expected_st(attempt: Attempt, index: int, frames: int) -> Array:
+def _expected_st(attempt: Transcript, index: int, frames: int) -> Array:
     prompt, heard = attempt.prompt, attempt.result.syllables[index]
     tone = heard.tone if heard.verdict == "correct" and heard.tone else prompt[index].spoken
     previous = prompt[index - 1].spoken if index else None

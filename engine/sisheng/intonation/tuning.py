@@ -11,7 +11,7 @@ METHODS: tuple[Method, ...] = get_args(Method)
 TUNED_FILE = Path(__file__).with_name("tuned.json")
 
 
-class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Tuning(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Everything that tuning may change; the defaults are where it starts."""
 
     base_drop: float = 0.05
@@ -55,6 +55,6 @@ def style_name(signed: bool) -> str:
 
 
 @cache
-def tuned() -> dict[str, dict[Method, Settings]]:
+def tuned() -> dict[str, dict[Method, Tuning]]:
     """The settings in use, by style and method."""
-    return msgspec.json.decode(TUNED_FILE.read_bytes(), type=dict[str, dict[Method, Settings]])
+    return msgspec.json.decode(TUNED_FILE.read_bytes(), type=dict[str, dict[Method, Tuning]])

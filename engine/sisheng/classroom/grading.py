@@ -11,12 +11,12 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sisheng.classroom.class_list import Submission
+from sisheng.classroom.recordings import Recordings
 from sisheng.errors import AudioError, InputError, PromptError, SishengError
 from sisheng.events import PromptSyllable, Region
 from sisheng.mandarin import parse_prompt
-from sisheng.reports.attempts import Attempt, hear_file
-from sisheng.reports.class_list import Entry
-from sisheng.reports.recordings import Recordings
+from sisheng.transcript import Transcript, hear_file
 
 if TYPE_CHECKING:
     from sisheng.engine import Engine
@@ -26,14 +26,14 @@ if TYPE_CHECKING:
 class Grade:
     """An entry with its attempt, or with the reason that it has none."""
 
-    entry: Entry
+    entry: Submission
     path: Path | None = None
-    attempt: Attempt | None = None
+    attempt: Transcript | None = None
     problem: str = ""
 
 
 def grade_all(
-    entries: Sequence[Entry],
+    entries: Sequence[Submission],
     recordings: Recordings,
     *,
     workers: int | None,
@@ -59,7 +59,7 @@ def grade_all(
 
 
 def _prepare(
-    entry: Entry, recordings: Recordings, region: Region
+    entry: Submission, recordings: Recordings, region: Region
 ) -> tuple[Grade, list[PromptSyllable]]:
     """Prompts are read here, so that the workers need not load the dictionaries."""
     grade = Grade(entry, problem=entry.problem)

@@ -5,10 +5,10 @@ onnxruntime picks for 8-bit arithmetic, so results do not depend on what else is
 """
 
 import numpy as np
-from numba import njit
 
 from sisheng.arrays import Array
 from sisheng.audio.clock import RATE_HZ, STEP_FRAMES, STEP_SAMPLES
+from sisheng.compiling import kernel
 from sisheng.pitch import voice
 from sisheng.pitch.tracker import CLARITY, F0_HZ, FLOOR_DB, GUESS_HZ, LEVEL_DB, PEAK_DB, VOICING
 
@@ -35,7 +35,7 @@ _BELOW = _PLACES.astype(np.uint8)
 _SHARE_ABOVE = _PLACES - _BELOW
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def _windowed(samples: Array, overlap: Array) -> Array:
     windows = np.empty((len(samples) // _HOP, _WINDOW))
     for w in range(len(windows)):
@@ -53,7 +53,7 @@ def spectra(samples: Array, overlap: Array) -> Array:
     return np.fft.rfft(_windowed(samples, overlap))
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _mel(spectrum: Array, peak_db: float, power: Array, out: Array) -> None:
     power[:] = 1e-11
     for k in range(len(_BELOW)):
@@ -65,7 +65,7 @@ def _mel(spectrum: Array, peak_db: float, power: Array, out: Array) -> None:
         out[band] = (decibels - peak_db + 0.15 * band) / 36 + 1
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(nogil=True, error_model="numpy")
 def encoder_inputs(
     spectra: Array, rows: Array, voice_range: Array, last_st: Array
 ) -> tuple[Array, Array]:

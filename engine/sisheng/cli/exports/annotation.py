@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from sisheng.feedback import wording
 from sisheng.praat import Interval, IntervalTier, write_text_grid
-from sisheng.reports import wording
-from sisheng.reports.attempts import Attempt
+from sisheng.transcript import Transcript
 
 
-def write_annotation(path: Path, attempt: Attempt) -> None:
+def write_annotation(path: Path, attempt: Transcript) -> None:
     """One interval a heard syllable on each tier. `sisheng fit` and `--boundaries` read it back."""
     names = ["syllable", "tone", *(["verdict"] if attempt.prompt else []), "target"]
     tiers: dict[str, list[Interval]] = {name: [] for name in names}

@@ -8,9 +8,9 @@ import numpy as np
 from sisheng.arrays import Array
 from sisheng.audio.clock import SLOT_S
 from sisheng.errors import InputError
-from sisheng.syllables import search
-from sisheng.syllables.encoder import SLOT_LAG
-from sisheng.syllables.units import units_of
+from sisheng.pipeline import search
+from sisheng.pipeline.encoder import SLOT_LAG
+from sisheng.pipeline.units import units_of
 
 PAUSE_SLOTS = 12
 """A silence this long settles the syllable before it."""

@@ -6,14 +6,14 @@ and the newest syllable's "next onset" is zero.
 """
 
 import numpy as np
-from numba import njit
 
 from sisheng.arrays import Array
 from sisheng.audio.clock import FRAME_S
+from sisheng.compiling import kernel
+from sisheng.pipeline.alignment import PAUSE_SLOTS
 from sisheng.pitch import voice
 from sisheng.pitch.tracker import CLIPPED, F0_HZ, FLOOR_DB, LEVEL_DB, PEAK_DB, ROW_LAG, VOICING
 from sisheng.qta.kernel import fit_window
-from sisheng.syllables.boundaries import PAUSE_SLOTS
 
 WINDOW = 5
 
@@ -34,7 +34,7 @@ _UNIT_ST = 4.0
 _JOINED_SLOTS = 5
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _describe(times: Array, pitch_st: Array, span: Array, out: Array) -> None:
     """The statistics and contour of one syllable's voiced frames."""
     count = len(pitch_st)
@@ -60,7 +60,7 @@ def _describe(times: Array, pitch_st: Array, span: Array, out: Array) -> None:
         out[CONTOUR + point] = pitch_st[nearest] / _UNIT_ST
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _fit_targets(times: Array, pitch_st: Array, spans: Array, firsts: Array) -> Array:
     """qTA targets, fitted jointly over each run of syllables that no pause divides."""
     targets = np.zeros((len(spans), 3))
@@ -77,7 +77,7 @@ def _fit_targets(times: Array, pitch_st: Array, spans: Array, firsts: Array) -> 
     return targets
 
 
-@njit(cache=True)
+@kernel()
 def _mark_parts(span: Array, steps: int, parts: Array) -> None:
     closing = (span[2] + 1) // 2
     edges = (span[1] + 1) // 2, (span[1] + span[2] + 4) // 4, closing, closing + 4
@@ -86,7 +86,7 @@ def _mark_parts(span: Array, steps: int, parts: Array) -> None:
         parts[part, 1] = min(max(edges[part + 1], parts[part, 0] + 1), steps)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(nogil=True, error_model="numpy")
 def window_features(
     rows: Array, spans: Array, steps: int, paused: bool, voice_range: Array
 ) -> tuple[Array, Array, Array]:
@@ -154,7 +154,7 @@ def window_features(
     return features, parts, measures
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel(nogil=True, fastmath=True, error_model="numpy")
 def with_summaries(features: Array, parts: Array, summaries: Array) -> Array:
     """The BLSTM's input: `features`, then the ring of `summaries` averaged over each part."""
     size = summaries.shape[1]

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from sisheng import praat
+from sisheng.cli.exports.figures import figure
 from sisheng.intonation.contour import STEP_S
 from sisheng.intonation.model import Commands
-from sisheng.reports.figures import figure
 
 
 def table(commands: Commands) -> str:

@@ -9,12 +9,12 @@ import numpy as np
 
 from sisheng.arrays import Array
 from sisheng.audio.clock import FRAME_S
+from sisheng.cli.exports.figures import figure
 from sisheng.errors import InputError
 from sisheng.events import Target
+from sisheng.feedback import wording
 from sisheng.praat import Contour
-from sisheng.reports import wording
-from sisheng.reports.attempts import Attempt
-from sisheng.reports.figures import figure
+from sisheng.transcript import Transcript
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,7 +25,7 @@ MARGIN_S = 0.1
 COLOURS = {"correct": "#15703f", "wrong": "#b3261e", "unsure": "#8a5a00", "missed": "#666666"}
 
 
-class Span(NamedTuple):
+class PlottedSyllable(NamedTuple):
     """One syllable of a plot."""
 
     start: float
@@ -35,7 +35,7 @@ class Span(NamedTuple):
     colour: str = "#222222"
 
 
-def plot_attempt(path: Path, title: str, attempt: Attempt) -> None:
+def plot_attempt(path: Path, title: str, attempt: Transcript) -> None:
     spans = []
     for heard, expected in attempt.pairs():
         if heard.start is not None and heard.end is not None:
@@ -43,13 +43,17 @@ def plot_attempt(path: Path, title: str, attempt: Attempt) -> None:
             if expected:
                 label = f"{wording.label(expected)}\n{wording.SIGNS[heard.verdict]} {label}"
             colour = COLOURS.get(heard.verdict or "", "#222222")
-            spans.append(Span(heard.start, heard.end, label, heard.target, colour))
+            spans.append(PlottedSyllable(heard.start, heard.end, label, heard.target, colour))
     title = f"{title}: {wording.summary(attempt.result, attempt.prompt)}"
     plot_pitch(path, title, Contour.from_frames(attempt.f0_hz, FRAME_S), spans)
 
 
 def plot_pitch(
-    path: Path, title: str, contour: Contour, spans: Sequence[Span], model: Contour | None = None
+    path: Path,
+    title: str,
+    contour: Contour,
+    spans: Sequence[PlottedSyllable],
+    model: Contour | None = None,
 ) -> None:
     """Long phrases run on over several rows, on one pitch scale."""
     if len(spans) > MOST_SYLLABLES:
@@ -76,7 +80,9 @@ def plot_pitch(
         drawing.legend(legend.values(), legend, loc="outside lower center", ncols=3, frameon=False)
 
 
-def _draw_row(axes: "Axes", contour: Contour, spans: Sequence[Span], model: Contour | None) -> None:
+def _draw_row(
+    axes: "Axes", contour: Contour, spans: Sequence[PlottedSyllable], model: Contour | None
+) -> None:
     left, right = contour.start, contour.end
     if spans:
         left, right = spans[0].start - MARGIN_S, spans[-1].end + MARGIN_S

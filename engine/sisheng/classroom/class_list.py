@@ -8,8 +8,8 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
+from sisheng.classroom.recordings import Recordings, has_audio_suffix
 from sisheng.errors import InputError
-from sisheng.reports.recordings import Recordings, has_audio_suffix
 
 # For each column, the headings in order of preference. One word of a longer heading is enough.
 HEADINGS = {
@@ -24,7 +24,7 @@ Row = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
-class Entry:
+class Submission:
     row: int  # as the spreadsheet numbers it
     file: str
     prompt: str
@@ -34,7 +34,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class ClassList:
-    entries: list[Entry]
+    entries: list[Submission]
     delimiter: str
 
 
@@ -110,7 +110,7 @@ def _headed_columns(cells: list[str]) -> dict[str, int]:
     return columns if {"file", "prompt"} <= set(columns) else {}
 
 
-def _entry(row: Row, columns: dict[str, int], width: int) -> Entry:
+def _entry(row: Row, columns: dict[str, int], width: int) -> Submission:
     number, cells = row
     by_column = dict(enumerate(cells))
     file, prompt, student = (by_column.get(columns.get(role, -1), "") for role in HEADINGS)
@@ -123,4 +123,4 @@ def _entry(row: Row, columns: dict[str, int], width: int) -> Entry:
         problem = "The prompt is blank."
     elif re.fullmatch(r"\?[?\W]*", prompt):  # what Excel's plain CSV makes of hanzi
         problem = f"The prompt has turned into question marks; {HOW_TO_SAVE}."
-    return Entry(number, file, " ".join(prompt.split()), student, problem)
+    return Submission(number, file, " ".join(prompt.split()), student, problem)

@@ -7,11 +7,11 @@ latest syllables. Only a fixed number of places ahead is searched, so work per s
 """
 
 import numpy as np
-from numba import njit
 
 from sisheng.arrays import Array
-from sisheng.syllables.encoder import SLOT_LAG
-from sisheng.syllables.units import FIRST_CLOSING, FIRST_INITIAL, FIRST_OPENING, SILENCE, UNITS
+from sisheng.compiling import kernel
+from sisheng.pipeline.encoder import SLOT_LAG
+from sisheng.pipeline.units import FIRST_CLOSING, FIRST_INITIAL, FIRST_OPENING, SILENCE, UNITS
 
 GAP, NEXT, STRAY, REPEAT = 0, 1, 4, 7
 STATES = 10
@@ -59,13 +59,13 @@ def new_tokens(places: int) -> Array:
     return tokens
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _copy(source: Array, to: Array) -> None:
     for n in range(TOKEN):
         to[n] = source[n]
 
 
-@njit(cache=True)
+@kernel()
 def _leave(tokens: Array, place: int, index: int, slot: int, out: Array) -> None:
     """Put in `out` the best token that stands between syllables at `place`."""
     best = GAP
@@ -85,7 +85,7 @@ def _leave(tokens: Array, place: int, index: int, slot: int, out: Array) -> None
         out[SCORE] = DEAD
 
 
-@njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+@kernel(fastmath=True, error_model="numpy", inline="always")
 def _step_syllable(
     states: Array, entry: Array, cost: float, units: Array, heard: Array, slot: int, least: float
 ) -> float:
@@ -112,7 +112,7 @@ def _step_syllable(
     return best
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _weigh(probabilities: Array, expected: Array, heard: Array) -> None:
     """Fill `heard` for one slot: only the `expected` units are worked out."""
     edges = FIRST_INITIAL, FIRST_OPENING, FIRST_CLOSING, UNITS
@@ -130,7 +130,7 @@ def _weigh(probabilities: Array, expected: Array, heard: Array) -> None:
                 heard[SHARE, unit] = np.log(share + np.float32(0.002))
 
 
-@njit(cache=True)
+@kernel()
 def _free_cost(token: Array) -> float:
     """What one more syllable costs without a prompt, by whether the last two ran together."""
     last, before = token[SPAN:], token[2 * SPAN :]
@@ -138,7 +138,7 @@ def _free_cost(token: Array) -> float:
     return -_RUNNING_BONUS if running else _LONE_COST
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _step_slot(
     tokens: Array, prompt: Array, first: int, probabilities: Array, slot: int, scratch: tuple
 ) -> None:
@@ -182,7 +182,7 @@ def _step_slot(
                 tokens[place, state, SCORE] -= best
 
 
-@njit(cache=True)
+@kernel()
 def _leader(tokens: Array) -> tuple[int, int]:
     best = 0, 0
     for place in range(len(tokens)):
@@ -192,7 +192,7 @@ def _leader(tokens: Array) -> tuple[int, int]:
     return best
 
 
-@njit(cache=True)
+@kernel()
 def _surely_ended(tokens: Array, span: Array) -> bool:
     """Whether every path on which this syllable is still going on has fallen behind."""
     middle = (span[START] + span[END]) / 2
@@ -204,7 +204,7 @@ def _surely_ended(tokens: Array, span: Array) -> bool:
     return True
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(nogil=True, error_model="numpy")
 def search(
     tokens: Array, prompt: Array, first: int, units: Array, step: int, pause: int, told: Array
 ) -> tuple[int, bool, Array]:
@@ -248,14 +248,14 @@ def search(
     return len(units), False, spans[:0]
 
 
-@njit(cache=True)
+@kernel()
 def _copy_history(token: Array, spans: Array) -> None:
     for n in range(HISTORY):
         for field in range(SPAN):
             spans[n, field] = token[SPAN * (n + 1) + field]
 
 
-@njit(cache=True)
+@kernel()
 def settle(tokens: Array, places: int, index: int, end: int) -> None:
     """Move the search on by `places`, keeping the paths that agree with syllable `index`."""
     alive = False
@@ -280,7 +280,7 @@ def settle(tokens: Array, places: int, index: int, end: int) -> None:
                 tokens[place, state, SCORE] -= lead
 
 
-@njit(cache=True)
+@kernel()
 def best_path(tokens: Array, first: int, slot: int) -> Array:
     """The spans of the best settled path, with the syllable under way closed at `slot`."""
     place, state = _leader(tokens)

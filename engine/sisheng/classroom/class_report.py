@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import jinja2
 
-from sisheng.reports import sketches, wording
-from sisheng.reports.attempts import Attempt
-from sisheng.reports.grading import Grade
+from sisheng.classroom import sketches
+from sisheng.classroom.grading import Grade
+from sisheng.feedback import wording
+from sisheng.transcript import Transcript
 
 MOST_ERRORS, MOST_EXAMPLES = 8, 5
 
@@ -24,7 +25,7 @@ class Confusion(NamedTuple):
 
 
 @dataclass
-class Tally:
+class Totals:
     """One line of the overview: a student, or a recording where the list names no students."""
 
     row: int
@@ -36,9 +37,9 @@ def write_class_report(
     path: Path, title: str, grades: Sequence[Grade], unlisted: Sequence[str]
 ) -> None:
     attempts = [grade.attempt for grade in grades if grade.attempt]
-    tallies: dict[str, Tally] = {}
+    tallies: dict[str, Totals] = {}
     for grade in grades:
-        tally = tallies.setdefault(grade.entry.student or grade.entry.file, Tally(grade.entry.row))
+        tally = tallies.setdefault(grade.entry.student or grade.entry.file, Totals(grade.entry.row))
         if grade.attempt:
             tally.verdicts.update(heard.verdict for heard in grade.attempt.result.syllables)
         else:
@@ -63,7 +64,7 @@ def write_class_report(
     path.write_text(page, encoding="utf-8", errors="replace")
 
 
-def commonest_errors(attempts: Sequence[Attempt]) -> list[Confusion]:
+def commonest_errors(attempts: Sequence[Transcript]) -> list[Confusion]:
     """Which tone was said for which, most frequent first. Only `wrong` verdicts count."""
     chances: Counter[int] = Counter()
     errors: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)

@@ -1,0 +1,1 @@
+"""A class's recordings, graded, as a table and a report."""

@@ -1,0 +1,1 @@
+"""The tables, TextGrids and plots that the commands write."""

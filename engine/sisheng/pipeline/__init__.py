@@ -1,0 +1,1 @@
+"""From samples to verdicts. `driver.py` shows the way through the stages."""

@@ -1,0 +1,75 @@
+"""A stream's recent past, for syllables to draw on once their boundaries are known."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sisheng.arrays import Array
+from sisheng.audio.clock import STEP_FRAMES
+from sisheng.events import Voice
+from sisheng.pipeline.alignment import Span
+from sisheng.pipeline.encoder import SUMMARY
+from sisheng.pipeline.features import window_features, with_summaries
+from sisheng.pipeline.frontend import SLICE_STEPS, Steps
+from sisheng.pitch.tracker import COLUMNS
+from sisheng.pitch.voice import as_voice
+
+MEMORY_STEPS = 256
+"""How far back, about 10 s, a syllable can be looked at."""
+_RING_STEPS = SLICE_STEPS + MEMORY_STEPS
+
+
+class Window(NamedTuple):
+    """Up to five syllables, the newest last, as they were known after `steps` steps."""
+
+    spans: tuple[Span, ...]
+    steps: int
+    paused: bool
+
+
+class WindowFeatures(NamedTuple):
+    """A window as the tone model takes it, each place's measures, and the voice at the time."""
+
+    inputs: Array
+    measures: Array
+    voice: Voice | None
+
+
+def _store(ring: Array, position: int, values: Array) -> None:
+    first = position % len(ring)
+    room = len(ring) - first
+    if len(values) <= room:
+        ring[first : first + len(values)] = values
+    else:
+        ring[first:], ring[: len(values) - room] = values[:room], values[room:]
+
+
+class History:
+    def __init__(self, voice_range: Array) -> None:
+        self.steps = 0
+        self._rows = np.zeros((_RING_STEPS * STEP_FRAMES, COLUMNS), np.float32)
+        self._summaries = np.zeros((_RING_STEPS, SUMMARY), np.float32)
+        self._ranges = voice_range[None]
+
+    def remember(self, steps: Steps, summaries: Array) -> None:
+        _store(self._rows, self.steps * STEP_FRAMES, steps.rows)
+        _store(self._summaries, self.steps, summaries)
+        self._ranges = steps.ranges
+        self.steps += len(summaries)
+
+    def range_after(self, steps: int) -> Array:
+        """The voice's range as it stood after a step of the latest slice."""
+        return self._ranges[max(steps - 1 - self.steps, -len(self._ranges))]
+
+    def features_of(self, window: Window) -> WindowFeatures:
+        horizon, voice_range = 2 * (window.steps - MEMORY_STEPS), self.range_after(window.steps)
+        slots = [
+            (max(start, horizon), max(rime, horizon), end)
+            for _, start, rime, end, _ in window.spans
+            if end > horizon
+        ]
+        features, parts, measures = window_features(
+            self._rows, np.array(slots), window.steps, window.paused, voice_range
+        )
+        inputs = with_summaries(features, parts, self._summaries)
+        return WindowFeatures(inputs, measures, as_voice(voice_range))

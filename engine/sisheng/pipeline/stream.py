@@ -1,0 +1,51 @@
+"""The state of one attempt, which the driver carries from stage to stage."""
+
+from sisheng.arrays import Array
+from sisheng.audio.clock import RATE_HZ, STEP_SAMPLES
+from sisheng.events import Event, Ready, Voice
+from sisheng.pipeline.alignment import Aligner, GivenBoundaries
+from sisheng.pipeline.frontend import Frontend
+from sisheng.pipeline.history import History, Window
+from sisheng.pipeline.models import Models
+from sisheng.pipeline.settling import Settler
+from sisheng.pipeline.telling import Task, Teller
+from sisheng.pipeline.tones import Opinion
+from sisheng.pitch.voice import as_voice
+
+
+class Stream:
+    def __init__(self, models: Models, task: Task, rate_hz: int, voice_range: Array) -> None:
+        toneless = [syllable.pinyin for syllable in task.prompt]
+        boundaries = Aligner(toneless) if task.given_s is None else GivenBoundaries(task.given_s)
+        self.frontend = Frontend(models.pitch, rate_hz, voice_range)
+        self.encoder_state = models.encoder.new_state()
+        self.history = History(voice_range)
+        self.settler = Settler(boundaries, len(task.prompt))
+        self.opinions: dict[Window, Opinion] = {}
+        """Of the windows that unsettled syllables were heard in."""
+        self.teller = Teller(task)
+        self.events: list[Event] = [Ready(attempt=task.attempt, syllables=task.prompt)]
+        """Those not yet handed over."""
+        self.auto_end = task.auto_end
+        self.end_steps: int | None = None
+        """Where the speaker was found to be done."""
+        self.fault: Exception | None = None
+        """What went wrong in a stage. The stream takes no further part."""
+
+    @property
+    def stopped(self) -> bool:
+        return self.end_steps is not None or self.fault is not None
+
+    @property
+    def steps(self) -> int:
+        return self.end_steps or self.history.steps
+
+    @property
+    def seconds(self) -> float:
+        if self.end_steps is not None:
+            return self.end_steps * STEP_SAMPLES / RATE_HZ
+        return self.frontend.sample_count / self.frontend.rate_hz
+
+    @property
+    def voice(self) -> Voice | None:
+        return as_voice(self.history.range_after(self.steps))

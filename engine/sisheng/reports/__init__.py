@@ -1,1 +1,0 @@
-"""Files for people: plots, tables, and a class's list and report."""

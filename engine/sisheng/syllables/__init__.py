@@ -1,1 +1,0 @@
-"""The encoder, and syllable boundaries with or without a prompt."""

@@ -1,1 +1,0 @@
-"""Syllable features and the BLSTM that names their tones."""
