@@ -16,6 +16,7 @@ from websockets.asyncio import client as websockets_client
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from sisheng.arrays import Array
+from sisheng.audio.samples import as_pcm
 from sisheng.errors import SishengError
 from sisheng.events import Event, Region, Result, Voice
 from sisheng.mandarin import Reading
@@ -33,7 +34,6 @@ from sisheng.protocol import (
     Request,
     ServerMessage,
     Start,
-    as_pcm,
 )
 
 MESSAGE_BYTES = 2**15

@@ -23,9 +23,8 @@ from llvmlite.binding import get_host_cpu_name
 from numba.core import event
 from platformdirs import user_cache_path
 
+from sisheng.errors import COMPILING
 from sisheng.storage import write_whole
-
-NOTICE = "Compiling for this computer, which takes about a minute and happens once."
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -111,7 +110,7 @@ class _Announcer(event.Listener):
     def on_start(self, started: event.Event) -> None:
         if not self.told and started.data["dispatcher"].__module__.startswith("sisheng."):
             self.told = True
-            logging.getLogger(__name__).info(NOTICE)
+            logging.getLogger(__name__).info(COMPILING)
 
     def on_end(self, _: event.Event) -> None:
         pass

@@ -1,5 +1,7 @@
 """The errors that sisheng raises on purpose. Each message is one sentence fit to show a user."""
 
+COMPILING = "Compiling for this computer, which takes about a minute and happens once."
+
 
 class SishengError(Exception):
     """Base of all our errors. `code` is the stable name that socket clients get."""

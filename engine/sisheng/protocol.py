@@ -6,11 +6,8 @@
 from typing import Annotated, Any
 
 import msgspec
-import numpy as np
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from sisheng.arrays import Array
-from sisheng.audio.samples import as_float32
 from sisheng.events import Error, Event, Pitch, Ready, Region, Result, Syllable, Voice
 from sisheng.mandarin import Reading
 
@@ -114,11 +111,6 @@ ClientMessage = Start | End | ReadRequest | MelodyRequest | CorrectRequest
 ServerMessage = (
     Ready | Pitch | Syllable | Result | Refusal | ReadingAnswer | MelodyAnswer | CorrectionAnswer
 )
-
-
-def as_pcm(samples: Array) -> bytes:
-    """Mono float or int16 samples as they travel: 16 bits, little-endian."""
-    return np.clip(np.rint(as_float32(samples) * 32768), -32768, 32767).astype("<i2").tobytes()
 
 
 def json_schema() -> dict[str, Any]:

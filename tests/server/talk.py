@@ -12,7 +12,7 @@ import pytest
 from websockets.asyncio import client
 from websockets.exceptions import ConnectionClosed
 
-from sisheng.protocol import as_pcm
+from sisheng.audio.samples import as_pcm
 from tests.recordings import say
 
 ROOT = Path(__file__).resolve().parents[2]

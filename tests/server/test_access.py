@@ -4,11 +4,11 @@ import ssl
 from urllib.parse import quote
 
 import pytest
-from websockets.datastructures import Headers
+from starlette.datastructures import Headers
 from websockets.exceptions import InvalidStatus
 
 from sisheng.server.access import Access
-from sisheng.server.refusals import HttpError
+from sisheng.server.refusals import RefusalError
 from sisheng.server.settings import Settings
 from tests.server.process import Server
 from tests.server.talk import PROMPT, attempt, column, connect, get, nothing_more, pcm
@@ -29,7 +29,9 @@ def guarded():
     with Server("--token", TOKEN, "--allow-origin", "HTTPS://School.example:443/tones/") as running:
         yield running
         running.stop()
-        assert "s3cret" not in running.banner + running.process.stdout.read() + running.log
+        said = running.banner + running.process.stdout.read() + running.log
+        assert "s3cret" not in said
+        assert "#token" not in said
 
 
 def test_only_loopback_is_served_by_default(server):
@@ -118,17 +120,36 @@ def test_data_needs_the_token_and_the_page_does_not(guarded):
 
 def test_a_public_server_goes_by_any_address_but_not_by_any_name():
     access = Access(Settings(host="0.0.0.0", token=TOKEN))
-    access.check_site(Headers(Host="192.0.2.7:8765", Origin="https://192.0.2.7:8765"))
-    access.check_site(Headers(Host="service-name", **BEARER))
-    with pytest.raises(HttpError):
-        access.check_site(Headers(Host="rebound.example", Origin="http://rebound.example"))
+    access.check(Headers({"Host": "192.0.2.7:8765", "Origin": "https://192.0.2.7:8765"}), False)
+    access.check(Headers({"Host": "service-name", **BEARER}), False)
+    with pytest.raises(RefusalError):
+        access.check(
+            Headers({"Host": "rebound.example", "Origin": "http://rebound.example"}), False
+        )
+
+
+def test_a_public_origin_gets_a_token_made_and_a_local_one_does_not():
+    with Server("--allow-origin", FRIEND) as proxied:
+        token = re.search(r"#token=(\S+)", proxied.banner)[1]
+        for host in "school.example", "127.0.0.1":  # a proxy may pass on either
+            assert get(proxied, "/v1/stream", Host=host, **UPGRADE).status == 401
+            assert get(proxied, "/metrics", Host=host).status == 401
+        assert get(proxied, "/metrics", Authorization=f"Bearer {token}").status == 200
+    with Server("--allow-origin", "http://localhost:8000") as local:
+        assert get(local, "/metrics").status == 200
+
+
+def test_other_programs_cookies_are_no_obstacle(server):
+    cookies = {"Cookie": "a=" + "b" * 50_000}
+    assert get(server, "/", **cookies).status == 200
+    assert get(server, "/v1/stream", **UPGRADE, **cookies).status == 101
 
 
 async def test_a_public_server_makes_a_token_and_speaks_tls(certificate):
     cert, key = certificate
     tls = ssl.create_default_context(cafile=cert)
     with Server("--host", "0.0.0.0", "--tls-cert", cert, "--tls-key", key) as public:
-        token = re.fullmatch(r".* https://\S+#token=([\w-]{20,})\n", public.banner)[1]
+        token = re.fullmatch(r".* https://127.0.0.1:\d+/#token=([\w-]{20,})\n", public.banner)[1]
         with pytest.raises(OSError):
             get(public, "/")
         assert get(public, "/", tls=tls).status == 200

@@ -2,21 +2,22 @@
 
 import asyncio
 import gc
-import os
 import re
 import socket as sockets
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from types import SimpleNamespace
 
 import psutil
 import pytest
+import uvicorn
 from websockets.frames import Frame, Opcode
 
+from sisheng.cli.hosting import pacing
+from sisheng.cli.hosting.worker import configure
 from sisheng.pipeline.session import Session
-from sisheng.server import scheduler, sidecar, wire
+from sisheng.pipeline.settling import Settler
+from sisheng.server import create_app, outbox, scheduler, service
 from sisheng.server.conversation import Conversation
-from sisheng.server.metrics import Metrics, shared_table
-from sisheng.server.service import Service
 from sisheng.server.settings import Settings
 from tests.server.talk import (
     PROMPT,
@@ -33,36 +34,28 @@ from tests.server.talk import (
 )
 
 
-class Watched:
-    """The real engine, with the size of each batch noted."""
-
-    def __init__(self, engine):
-        self.session = engine.session
-        self.batches = []
-        self.fault = None
-        self._engine = engine
-
-    def step(self, sessions):
-        if self.fault:
-            raise self.fault
-        self.batches.append(len(sessions))
-        return self._engine.step(sessions)
-
-
 @pytest.fixture
-async def local(engine):
+async def local(monkeypatch):
+    batches, step = [], Session.step
+    watched = staticmethod(lambda sessions: batches.append(len(sessions)) or step(sessions))
+    monkeypatch.setattr(Session, "step", watched)
     listener = sockets.create_server(("127.0.0.1", 0))
     # Accepted sockets inherit these, so the kernel does not hide megabytes of back-pressure.
     listener.setsockopt(sockets.SOL_SOCKET, sockets.SO_SNDBUF, 2**14)
     listener.setsockopt(sockets.SOL_SOCKET, sockets.SO_RCVBUF, 2**17)
     port = listener.getsockname()[1]
-    watched, metrics = Watched(engine), Metrics(shared_table(1), 0)
-    service = Service(Settings(), watched, metrics)
-    running = asyncio.create_task(service.run(listener))
+    app = create_app()
+    ours = app.state.service
+    await ours.loading
+    server = uvicorn.Server(configure(app, Settings(), lifespan="off"))
+    running = asyncio.create_task(server.serve([listener]))
     url = f"ws://127.0.0.1:{port}/v1/stream"
-    yield SimpleNamespace(stream_url=url, port=port, engine=watched, metrics=metrics)
-    service.stop(0)
+    yield SimpleNamespace(stream_url=url, port=port, batches=batches, metrics=ours.metrics)
+    await ours.stop(0)
+    server.should_exit = True
     await running
+    for helper in ours.helpers:
+        helper.stop(wait=True)
 
 
 def frame(opcode, data):
@@ -88,12 +81,13 @@ async def test_waiting_streams_are_stepped_as_one_batch(local):
         for client in clients:
             await start(client)
             await receive(client)
-        local.engine.batches.clear()
+        await asyncio.sleep(0.1)
+        local.batches.clear()
         for client in clients:
             client.transport.write(frame(Opcode.BINARY, bytes(3200)))
         for client in clients:
             await until(client, "pitch")
-    assert local.engine.batches == [12]
+    assert local.batches == [12]
 
 
 def work_done(local):
@@ -148,8 +142,8 @@ async def test_clients_ahead_of_real_time_share_the_spare_slice_evenly(local):
 
 
 async def test_a_slow_reader_loses_pitch_but_no_verdict(local, monkeypatch):
-    monkeypatch.setattr(wire, "LAGGING_BYTES", 2**10)
-    monkeypatch.setattr(wire, "STALLED_BYTES", 2**13)
+    monkeypatch.setattr(outbox, "LAGGING_BYTES", 2**10)
+    monkeypatch.setattr(outbox, "STALLED_BYTES", 2**13)
     audio = pcm(tail=0.3) * 60
     async with AsyncExitStack() as stack:
         slow = await deaf(local, stack, prompt=f"{PROMPT}。" * 60)
@@ -171,7 +165,10 @@ async def test_a_slow_reader_loses_pitch_but_no_verdict(local, monkeypatch):
 async def test_clients_that_vanish_leave_nothing_behind(local):
     def count():
         gc.collect()
-        return sum(type(thing) in (Conversation, Session, wire.Wire) for thing in gc.get_objects())
+        return sum(
+            type(thing) in (Conversation, Session, pacing.PacedWebSocket)
+            for thing in gc.get_objects()
+        )
 
     before = count()
     for stage in range(30):
@@ -187,35 +184,54 @@ async def test_clients_that_vanish_leave_nothing_behind(local):
     await eventually(lambda: count() <= before)
 
 
-async def test_a_fault_in_a_step_closes_its_streams_and_not_the_server(local, caplog):
-    async with connect(local) as socket:
-        await start(socket)
-        await receive(socket)
-        local.engine.fault = ZeroDivisionError("private detail")
-        await socket.send(bytes(3200))
-        error = await receive(socket)
-        await socket.wait_closed()
-    assert (error["code"], socket.close_code) == ("internal", 1011)
+async def test_a_fault_in_one_stream_closes_that_one_alone(local, caplog, monkeypatch):
+    follow = Settler.follow
+
+    def fail_without_a_prompt(settler, *arguments):
+        if not settler._expected:
+            raise ZeroDivisionError("private detail")
+        return follow(settler, *arguments)
+
+    monkeypatch.setattr(Settler, "follow", fail_without_a_prompt)
+    async with connect(local) as unlucky, connect(local) as other:
+        for socket, prompt in (unlucky, None), (other, PROMPT):
+            await start(socket, prompt=prompt)
+            await receive(socket)
+        for socket in unlucky, other:
+            socket.transport.write(frame(Opcode.BINARY, bytes(3200)))
+        *_, error = await until(unlucky, "error")
+        await unlucky.wait_closed()
+        await other.send(pcm())
+        await send(other, "end")
+        assert column((await until(other, "result"))[-1], "verdict") == ["correct"] * 4
+    assert 2 in local.batches
+    assert (error["code"], unlucky.close_code) == ("internal", 1011)
     assert "private" not in error["message"]
     assert "private" in caplog.text
-    local.engine.fault = None
+
+
+async def test_a_helper_starts_when_needed_and_ends_without_clients(local, monkeypatch):
+    def helpers():
+        children = psutil.Process().children()
+        return [p for p in children if p.status() != "zombie" and p.nice() > 0]
+
+    monkeypatch.setattr(service, "LINGER_S", 0.1)
     async with connect(local) as socket:
+        assert helpers() == []
+        await send(socket, "read", prompt="好" * 100)
+        await until(socket, "reading")
+        async with connect(local):
+            pass
+        await asyncio.sleep(0.3)
+        assert len(helpers()) == 1
+    await eventually(lambda: not helpers())
+
+
+async def test_a_request_that_never_ends_is_dropped_and_a_stream_is_not(local, monkeypatch):
+    monkeypatch.setattr(pacing, "REQUEST_S", 0.5)
+    async with connect(local) as socket:
+        reader, writer = await asyncio.open_connection("127.0.0.1", local.port)
+        writer.write(b"GET / HTTP/1.1\r\nHost: 127")
+        assert await asyncio.wait_for(reader.read(), 30) == b""
+        writer.close()
         assert kinds(await attempt(socket, b""))[-1] == "result"
-
-
-async def test_the_sidecar_starts_when_needed_and_ends_without_clients(monkeypatch):
-    monkeypatch.setattr(sidecar, "LINGER_S", 0.1)
-    clients = [1]
-    side = sidecar.Sidecar(lambda: bool(clients))
-    working = asyncio.create_task(side.work())
-    pid = await side.run(os.getpid)
-    await asyncio.sleep(0.3)
-    assert await side.run(os.getpid) == pid != os.getpid()
-    with pytest.raises(RuntimeError, match="died"):
-        await side.run(os._exit, 1)
-    pid = await side.run(os.getpid)
-    clients.clear()
-    await eventually(lambda: not psutil.pid_exists(pid))
-    working.cancel()
-    with suppress(asyncio.CancelledError):
-        await working

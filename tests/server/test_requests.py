@@ -4,11 +4,13 @@ import io
 import pytest
 import soundfile
 
-from sisheng.protocol import as_pcm
+from sisheng.audio.samples import as_pcm
+from tests.server.process import Server
 from tests.server.talk import (
     PROMPT,
     attempt,
     column,
+    connect,
     eventually,
     pcm,
     receive,
@@ -98,17 +100,41 @@ async def test_many_requests_at_once_are_all_answered(socket):
     assert [(await receive(socket))["id"] for _ in range(20)] == list(range(20))
 
 
-async def test_a_stuck_sidecar_holds_up_no_attempt_and_a_dead_one_is_replaced(server, socket):
+def helpers(server):
+    return [process for process in server.family() if process.nice() > server.family()[0].nice()]
+
+
+async def test_a_stuck_helper_holds_up_no_attempt_and_a_dead_one_is_replaced(server, socket):
     await ask(socket, "melody", prompt="好")
-    _, sidecar = server.family()
-    sidecar.suspend()
+    stuck = helpers(server)
+    for helper in stuck:
+        helper.suspend()
     try:
         await send(socket, "melody", id=1, prompt="好")
         events = await attempt(socket, pcm(), prompt=PROMPT)
     finally:
-        sidecar.resume()
+        for helper in stuck:
+            helper.resume()
     assert column(events[-1], "verdict") == ["correct"] * 4
     assert (await receive(socket))["type"] == "melody"
-    sidecar.kill()
-    await eventually(lambda: not sidecar.is_running())
+    for helper in stuck:
+        helper.kill()
+    await eventually(lambda: not any(helper.is_running() for helper in stuck))
     assert (await ask(socket, "melody", prompt="好"))["type"] == "melody"
+
+
+async def test_a_long_correction_holds_up_no_long_prompt_and_no_short_correction():
+    with Server() as server:
+        async with connect(server) as slow, connect(server) as quick:
+            await attempt(slow, pcm("ma1"), prompt="妈", keep_audio=True)
+            await ask(slow, "correct")
+            await attempt(slow, pcm() * 5, 2**20, prompt=f"{PROMPT}。" * 5, keep_audio=True)
+            before = helpers(server)
+            await ask(slow, "correct")
+            (busy,) = set(helpers(server)) - set(before)
+            busy.suspend()
+            await send(slow, "correct")
+            await attempt(quick, pcm(), prompt=PROMPT * 17, keep_audio=True)
+            assert (await ask(quick, "correct"))["type"] == "correction"
+            busy.resume()
+            assert (await receive(slow))["type"] == "correction"

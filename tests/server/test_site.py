@@ -64,8 +64,20 @@ def test_clips_are_listed_and_fetched_by_name(server, tmp_path):
     ]:
         (tmp_path / name).write_text(name)
     (tmp_path / "long.flac").write_bytes(bytes(9 * 2**20))
+    (tmp_path / "outside.wav").symlink_to(ROOT / "README.md")
+    (tmp_path / "elsewhere").symlink_to(tmp_path.parent)
+    (tmp_path / "inside.wav").symlink_to("你好.WAV")
     with Server("--clips", tmp_path) as serving:
-        assert set(json.loads(get(serving, "/v1/clips").body)) == {"你好", "mā 50%", "long"}
+        assert set(json.loads(get(serving, "/v1/clips").body)) == {
+            "你好",
+            "mā 50%",
+            "long",
+            "inside",
+        }
+        assert get(serving, "/v1/clips/outside").status == 404
+        (tmp_path / "inside.wav").unlink()
+        (tmp_path / "inside.wav").symlink_to(ROOT / "README.md")
+        assert get(serving, "/v1/clips/inside").status == 404
         clip = get(serving, quote("/v1/clips/你好"))
         assert (clip.body.decode(), clip.headers["Content-Type"]) == ("你好.WAV", "audio/wav")
         assert get(serving, quote("/v1/clips/mā 50%")).status == 200

@@ -19,9 +19,10 @@ from websockets.frames import Frame, Opcode
 from websockets.uri import parse_uri
 
 from sisheng.arrays import Array
+from sisheng.audio.samples import as_pcm
 from sisheng.engine import Engine
 from sisheng.events import Event, Pitch, Result, Syllable
-from sisheng.protocol import End, Refusal, ServerMessage, Start, as_pcm
+from sisheng.protocol import End, Refusal, ServerMessage, Start
 
 CHUNK_S = 0.02
 _decoder = msgspec.json.Decoder(ServerMessage)
@@ -63,20 +64,26 @@ class Progress:
 class Script:
     """One attempt's messages, each with the progress that it must cause, if any."""
 
-    def __init__(self, engine: Engine, samples: Array, rate_hz: int, prompt: str) -> None:
+    def __init__(
+        self, engine: Engine, samples: Array, rate_hz: int, prompt: str, blocks: int = 1
+    ) -> None:
+        """The microphone gives CHUNK_S blocks. With `blocks` 2 they go in pairs, as the JavaScript
+        client sends them: the first message has three, so that each completes an encoder step."""
         # With no voice carried over, each run of the script has the same events.
-        self.start = framed(Start(sample_rate=rate_hz, prompt=prompt, voice=None))
+        self.start = framed(Start(sample_rate=rate_hz, prompt=prompt, voice=None, keep_audio=True))
         self.chunks: list[tuple[bytes, Progress | None]] = []
         session = engine.session(sample_rate=rate_hz, prompt=prompt)
         pcm, size = as_pcm(samples), 2 * round(CHUNK_S * rate_hz)
-        progress = Progress()
-        for at in range(0, len(pcm), size):
+        progress, sent = Progress(), 0
+        for n, end in enumerate(range(size, len(pcm) + size, size)):
+            if blocks == 2 and (n % 2 or not n) and end < len(pcm):
+                self.chunks.append((b"", None))
+                continue
             before, progress = progress, Progress(progress.frames, progress.verdicts)
-            for event in session.feed(np.frombuffer(pcm[at : at + size], "<i2")):
+            for event in session.feed(np.frombuffer(pcm[sent:end], "<i2")):
                 progress.note(event)
-            self.chunks.append(
-                (framed(pcm[at : at + size]), None if progress == before else progress)
-            )
+            self.chunks.append((framed(pcm[sent:end]), None if progress == before else progress))
+            sent = end
 
 
 @dataclass
@@ -109,7 +116,8 @@ class Speaker:
     def speak(self) -> None:
         data, progress = self._left.popleft()
         now = time.perf_counter()
-        self.sock.sendall(data if self._left else data + framed(End()))
+        if data:
+            self.sock.sendall(data if self._left else data + framed(End()))
         if progress:
             self._awaited.append((now, progress))
         if not self._left:
@@ -124,6 +132,7 @@ class Speaker:
         for frame in cast("list[Frame]", self._protocol.events_received()):
             if frame.opcode is Opcode.TEXT:
                 self._note(_decoder.decode(frame.data), now, delays)
+        self._protocol.data_to_send()  # pongs, which the server does not wait for
 
     def _note(self, event: Event, now: float, delays: Delays) -> None:
         if isinstance(event, Refusal):

@@ -1,35 +1,39 @@
 """The server's start, idle cost, and delay under load: `python -m tools.bench.service MANIFEST`.
 
 A real server is held to one core, and this process plays the speakers on another, over loopback.
-Each reads the manifest's sentences against their prompts, in real time and 20 ms chunks.
+Each reads the manifest's sentences in real time, and sends them as the app does: at 48 kHz, with
+hanzi and `keep_audio`.
 """
 
 import argparse
 import multiprocessing
+import os
 import time
 from pathlib import Path
 
 import numpy as np
 import parselmouth
 import psutil
-import soxr
 
 from sisheng.arrays import Array
+from sisheng.audio.resample import resample
+from sisheng.audio.samples import as_pcm
 from sisheng.engine import Engine
-from sisheng.protocol import as_pcm
 from tools.bench import nuisances
 from tools.bench.live_load import CHUNK_S, Crowd, Delays, Script
 from tools.bench.server_process import Server
 from tools.manifest import RATE_HZ, read_manifest, read_samples
 
 IDLE_S = 10
+APP_RATE_HZ = 48000
+DELAY_LIMIT_S = 0.05
 
 
 def sentences(manifest: Path, count: int) -> list[tuple[Array, str]]:
     """16 kHz samples, with half a second of silence appended, and the prompt of each."""
-    clips = [clip for clip in read_manifest(manifest) if clip.kind == "sentence"]
+    clips = [clip for clip in read_manifest(manifest) if clip.kind == "sentence" and clip.text]
     return [
-        (np.pad(read_samples(clip.audio), (0, RATE_HZ // 2)), clip.text or " ".join(clip.pinyin))
+        (np.pad(read_samples(clip.audio), (0, RATE_HZ // 2)), clip.text)
         for clip in clips[:: max(1, len(clips) // count)][:count]
     ]
 
@@ -47,7 +51,7 @@ def praat_streams(samples: Array) -> float:
 def summary(delays: Delays) -> str:
     median, high, worst = np.percentile(delays.chunks, [50, 99, 100]) * 1e3
     return (
-        f"added delay median {median:.1f} ms, 99th percentile {high:.1f} ms (target 50), "
+        f"added delay median {median:.1f} ms, 99th percentile {high:.1f} ms, "
         f"worst {worst:.0f} ms; end to result, median {np.median(delays.results) * 1e3:.0f} ms"
     )
 
@@ -58,13 +62,13 @@ def idle(server: Server, label: str) -> None:
     share = (server.cpu_s() - began_s) / IDLE_S
     libraries_mb = sum(process.memory_info().shared for process in server.family()) / 1e6
     print(
-        f"{label}: {share:.2%} of a core (target 1%); {server.memory_mb():.0f} MB resident "
-        f"(target 250), of which {libraries_mb:.0f} MB are shared library code"
+        f"{label}: {share:.2%} of a core; {server.memory_mb():.0f} MB resident, "
+        f"of which {libraries_mb:.0f} MB are shared library code"
     )
 
 
-def first_and_tenth(server: Server, script: Script) -> None:
-    for number in range(1, 11):
+def first_and_tenth(server: Server, script: Script, attempts: int) -> None:
+    for number in range(1, attempts + 1):
         crowd = Crowd(server.stream_url, [script], 1)
         delays = crowd.speak(0.001, ramp_s=0)
         crowd.close()
@@ -72,62 +76,95 @@ def first_and_tenth(server: Server, script: Script) -> None:
             print(f"Attempt {number}: {summary(delays)}")
 
 
-def load(server: Server, scripts: list[Script], streams: int, seconds: float, label: str) -> None:
+def load(server: Server, scripts: list[Script], streams: int, seconds: float) -> float:
+    """Prints the delay and cost of so many streams, and returns the delay's 99th percentile."""
     head = server.family()[0]
-    before_mb, before_s = head.memory_info().rss / 1e6, server.cpu_s()
+    before_mb, before_s = head.memory_info().rss / 1e6, sum(head.cpu_times()[:2])
     crowd = Crowd(server.stream_url, scripts, streams)
     delays = crowd.speak(seconds)
-    added_mb, cpu_s = head.memory_info().rss / 1e6 - before_mb, server.cpu_s() - before_s
+    added_mb = head.memory_info().rss / 1e6 - before_mb
+    cost_ms = (sum(head.cpu_times()[:2]) - before_s) / (crowd.chunks * CHUNK_S) * 1e3
     crowd.close()
-    print(f"{label}: {summary(delays)}")
-    print(
-        f"  {cpu_s / crowd.chunks * 1e6:.0f} µs of the server's core for each live chunk; memory "
-        f"grew by {added_mb:.0f} MB, {added_mb / streams:.2f} MB a stream (target 1)"
-    )
+    print(f"  {streams} streams: {summary(delays)}", flush=True)
+    print(f"    {cost_ms:.2f} ms of the core for a second of audio; {added_mb:+.0f} MB")
+    return float(np.percentile(delays.chunks, 99))
+
+
+def capacity(server: Server, scripts: list[Script], streams: int, seconds: float) -> int:
+    """The most streams within the delay limit, going up by a tenth until two in a row fail."""
+    most = failures = 0
+    while failures < 2:
+        if load(server, scripts, streams, seconds) <= DELAY_LIMIT_S:
+            most, failures = streams, 0
+        else:
+            failures += 1
+        streams = round(streams * 1.1)
+    return most
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("manifest", type=Path)
-    parser.add_argument("--streams", type=int, default=150)
-    parser.add_argument("--seconds", type=float, default=30)
-    parser.add_argument("--rate", type=int, default=RATE_HZ, help="the speakers' sample rate")
-    parser.add_argument("--only", nargs="+", default=["start", "load", "nuisances"])
+    add = parser.add_argument
+    add("manifest", type=Path)
+    add("--streams", type=int, default=100, help="for `load`, and where `capacity` begins")
+    add("--seconds", type=float, default=20)
+    add("--chunk-ms", type=int, nargs="+", choices=[20, 40], default=[40])
+    add("--beside", type=Path, help="a checkout of another release, to measure with 20 ms chunks")
+    add("--only", nargs="+", default=["start", "capacity", "nuisances"], help="or: load")
     options = parser.parse_args()
     engine, said = Engine(), sentences(options.manifest, 40)
-    scripts = [
-        Script(engine, soxr.resample(samples, RATE_HZ, options.rate), options.rate, prompt)
-        for samples, prompt in said
-    ]
     peer = praat_streams(np.concatenate([samples for samples, _ in said[:5]]))
     print(f"Praat's pitch alone, with no sockets, fills a core at {peer:.0f} streams")
 
     ourselves = psutil.Process()
     server_core, *other_cores = ourselves.cpu_affinity()
-    ourselves.cpu_affinity([server_core])  # the server inherits it
-    with Server():
-        pass
-    began = time.perf_counter()
-    with Server() as server:
-        print(f"Ready after {time.perf_counter() - began:.2f} s on a second start (target 2)")
-        ourselves.cpu_affinity(other_cores)
-        if "start" in options.only:
-            idle(server, "Idle")
-            first_and_tenth(server, min(scripts, key=lambda script: len(script.chunks)))
-            idle(server, "Idle after use")
-        if "load" in options.only:
-            load(server, scripts, options.streams, options.seconds, f"{options.streams} streams")
-        if "nuisances" in options.only:
-            samples, prompt = said[0]
-            arguments = (server.stream_url, as_pcm(samples), prompt, options.seconds + 30)
-            trouble = multiprocessing.get_context("spawn").Process(
-                target=nuisances.run, args=arguments, daemon=True
+    runs = [(None, ms) for ms in options.chunk_ms] + [(options.beside, 20)] * bool(options.beside)
+    for checkout, chunk_ms in runs:
+        scripts = [
+            Script(
+                engine, resample(samples, RATE_HZ, APP_RATE_HZ), APP_RATE_HZ, text, chunk_ms // 20
             )
-            trouble.start()
-            label = f"{options.streams} streams beside nine clients that misbehave"
-            load(server, scripts, options.streams, options.seconds, label)
-            trouble.kill()
-        print(server.log, end="")
+            for samples, text in said
+        ]
+        environment = os.environ | ({"PYTHONPATH": str(checkout / "engine")} if checkout else {})
+        ourselves.cpu_affinity([server_core])  # the server inherits it
+        with Server(env=environment):
+            began = time.perf_counter()
+        with Server("--max-connections", 5000, env=environment) as server:
+            ready_s = time.perf_counter() - began
+            print(
+                f"{checkout or 'This checkout'}, {chunk_ms} ms chunks; ready after {ready_s:.1f} s"
+            )
+            ourselves.cpu_affinity(other_cores)
+            measure(server, scripts, said[0], options)
+            print(server.log, end="")
+
+
+def measure(
+    server: Server, scripts: list[Script], said: tuple[Array, str], options: argparse.Namespace
+) -> None:
+    shortest = min(scripts, key=lambda script: len(script.chunks))
+    if "start" in options.only:
+        idle(server, "Idle")
+    first_and_tenth(server, shortest, 10 if "start" in options.only else 1)
+    time.sleep(3)  # while a helper loads what corrections need
+    if "start" in options.only:
+        time.sleep(25)  # for the helpers to stop
+        idle(server, "Idle after use")
+    if "load" in options.only:
+        load(server, scripts, options.streams, options.seconds)
+    if "capacity" in options.only:
+        most = capacity(server, scripts, options.streams, options.seconds)
+        print(f"One core serves {most} streams")
+    if "nuisances" in options.only:
+        arguments = (server.stream_url, as_pcm(said[0]), said[1], options.seconds + 30)
+        trouble = multiprocessing.get_context("spawn").Process(
+            target=nuisances.run, args=arguments, daemon=True
+        )
+        trouble.start()
+        print("Beside nine clients that misbehave:")
+        load(server, scripts, options.streams, options.seconds)
+        trouble.kill()
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
-"""Checks on the audio that callers hand to the engine."""
+"""Samples as callers hand them to the engine, and as they are handed back."""
 
+import io
+import wave
 from numbers import Real
 
 import numpy as np
@@ -37,3 +39,17 @@ def as_float32(samples: ArrayLike) -> Array:
     if not np.vdot(array, array) < 1e24:
         raise AudioError("The samples hold NaN, infinity or values far outside -1 to 1.")
     return array
+
+
+def as_pcm(samples: Array) -> bytes:
+    """Mono float or int16 samples as they travel: 16 bits, little-endian."""
+    return np.clip(np.rint(as_float32(samples) * 32768), -32768, 32767).astype("<i2").tobytes()
+
+
+def wav_bytes(samples: Array, rate_hz: int) -> bytes:
+    """Mono samples as a whole 16-bit WAV file."""
+    file = io.BytesIO()
+    with wave.open(file, "wb") as writer:
+        writer.setparams((1, 2, rate_hz, 0, "NONE", ""))
+        writer.writeframes(as_pcm(samples))
+    return file.getvalue()

@@ -7,11 +7,13 @@ body, so that `--help` answers at once.
 import atexit
 import gc
 import io
+import logging
 import sys
 
 import typer
 
 from sisheng.cli.check import check
+from sisheng.cli.compile import compile_ahead
 from sisheng.cli.fit import fit
 from sisheng.cli.grade import grade
 from sisheng.cli.intonation import intonation
@@ -31,6 +33,7 @@ app = typer.Typer(
 )
 for command in serve, listen, check, grade, fit, intonation, latency:
     app.command()(command)
+app.command("compile")(compile_ahead)
 
 
 def main() -> None:
@@ -38,6 +41,9 @@ def main() -> None:
     atexit.register(gc.freeze)  # collecting numba's objects at exit would take 0.2 s
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pipe on Windows may have no hanzi
+    notices = logging.getLogger("sisheng.compiling")
+    notices.setLevel(logging.INFO)
+    notices.addHandler(logging.StreamHandler())
     try:
         app(prog_name="sisheng")
     except (SishengError, OSError) as error:

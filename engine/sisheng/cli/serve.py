@@ -1,5 +1,6 @@
 """`sisheng serve`: the practice app and the WebSocket service."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,9 @@ from sisheng.server.settings import Limits, Settings
 
 
 def serve(
+    share: Annotated[
+        bool, Option("--share", help="Let phones on this network in, by a QR code.")
+    ] = False,
     host: Annotated[
         str, Option(metavar="H", help="Address to listen on. Any but loopback needs a token.")
     ] = Settings.host,
@@ -33,7 +37,7 @@ def serve(
         Path | None, Option(metavar="DIR", help="Native recordings to imitate, named by word.")
     ] = None,
     tls_cert: Annotated[
-        Path | None, Option(metavar="PEM", help="Certificate for HTTPS, which a phone needs.")
+        Path | None, Option(metavar="PEM", help="Your own certificate for HTTPS.")
     ] = None,
     tls_key: Annotated[Path | None, Option(metavar="PEM", help="Its private key.")] = None,
     max_connections: Annotated[
@@ -53,7 +57,12 @@ def serve(
     ] = Limits.grace_s,
 ) -> None:
     """Serve the practice app, and the WebSocket that it and other programs use."""
-    from sisheng.server.launch import launch
+    # A worker is meant to use one core, and idle BLAS threads spin on the others.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Browsers send the cookies of every program that has used this address, on any port.
+    os.environ.setdefault("WEBSOCKETS_MAX_LINE_LENGTH", str(2**16))
+
+    from sisheng.cli.hosting.launch import launch
 
     limits = Limits(
         connections_per_worker=max_connections,
@@ -74,4 +83,4 @@ def serve(
         clips=clips,
         limits=limits,
     )
-    launch(settings, open_browser=not no_open)
+    launch(settings, open_browser=not no_open, share=share)

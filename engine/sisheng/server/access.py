@@ -3,90 +3,86 @@
 import hmac
 import ipaddress
 import socket
-from collections.abc import Sequence
-from http import HTTPStatus
+from contextlib import suppress
 from urllib.parse import unquote, urlsplit
 
-from websockets.datastructures import Headers
-from websockets.typing import Subprotocol
+from starlette.datastructures import Headers
 
 from sisheng.errors import InputError
-from sisheng.server.refusals import HttpError
+from sisheng.server.refusals import RefusalError
 from sisheng.server.settings import Settings
 
-SUBPROTOCOL = Subprotocol("sisheng")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 Origin = tuple[str, str, int | None]
 
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
+    with suppress(ValueError):
         return ipaddress.ip_address(host)
-    except ValueError:
-        return None
+    return None
 
 
 def is_loopback(host: str) -> bool:
-    address = _address(host)
-    return address.is_loopback if address else host == "localhost"
+    return address.is_loopback if (address := _address(host)) else host == "localhost"
 
 
 def _split(url: str) -> Origin | None:
     """Scheme, host and port as a browser would send them; None for what has no host."""
-    try:
+    with suppress(ValueError):
         parts = urlsplit(url)
         host = (parts.hostname or "").encode("idna").decode()
-        port = parts.port or _DEFAULT_PORTS.get(parts.scheme)
-    except ValueError:
-        return None
-    return (parts.scheme, host, port) if parts.scheme and host and "*" not in host else None
+        if parts.scheme and host and "*" not in host:
+            return parts.scheme, host, parts.port or _DEFAULT_PORTS.get(parts.scheme)
+    return None
 
 
-def parse_origin(url: str) -> Origin:
-    """The origin of a page's address, as given to --allow-origin."""
-    origin = _split(url)
-    if origin is None:
-        raise InputError(
-            f"--allow-origin needs one site's address, such as https://example.org, not {url!r}."
-        )
-    return origin
+def _origin(url: str) -> Origin:
+    if origin := _split(url):
+        return origin
+    raise InputError(
+        f"--allow-origin needs one site's address, such as https://a.org, not {url!r}."
+    )
 
 
-def choose_subprotocol(offers: Sequence[Subprotocol]) -> Subprotocol | None:
-    """Browsers drop a connection unless one of their offers, perhaps the bare token, is chosen."""
-    return SUBPROTOCOL if SUBPROTOCOL in offers else next(iter(offers), None)
+def is_public(settings: Settings) -> bool:
+    """Whether others can reach the server: on its own address, or by a proxy that it has named."""
+    return not all(
+        map(is_loopback, [settings.host, *(_origin(u)[1] for u in settings.allow_origins)])
+    )
 
 
 def _single(headers: Headers, name: str) -> str:
-    # A repeated header then matches nothing.
-    return ", ".join(headers.get_all(name))
+    return ", ".join(headers.getlist(name))  # a repeated header then matches nothing
 
 
 class Access:
     def __init__(self, settings: Settings) -> None:
+        if is_public(settings) and not settings.token:
+            raise InputError("A server that others can reach needs a token.")
+        if not all("!" <= character <= "~" for character in settings.token or ""):
+            raise InputError("A token may hold only ASCII letters, digits and punctuation.")
         self._token = settings.token
-        self._origins = {parse_origin(url) for url in settings.allow_origins}
-        self._public = not is_loopback(settings.host)
+        self._origins = set(map(_origin, settings.allow_origins))
+        self._any_address = not is_loopback(settings.host)
         self._names = {settings.host.lower(), *(host for _, host, _ in self._origins)}
-        if self._public:
-            name = socket.gethostname().lower()
-            self._names |= {name, f"{name}.local"}
+        if self._any_address:
+            self._names |= {socket.gethostname().lower() + end for end in ("", ".local")}
 
     def named_origin(self, headers: Headers) -> str | None:
         """The request's Origin, if --allow-origin names it."""
         origin = _single(headers, "Origin")
         return origin if _split(origin) in self._origins else None
 
-    def check_site(self, headers: Headers) -> None:
+    def check(self, headers: Headers, needs_token: bool) -> None:
         """Refuse other sites' pages, also when they have pointed their own name at us."""
-        host = _single(headers, "Host")
-        if not (self._is_our_host(host) or self._holds_token(headers)):
-            raise HttpError(
-                "forbidden",
-                "The server does not go by this name: add its address with --allow-origin.",
-                HTTPStatus.FORBIDDEN,
-            )
+        host, holds_token = _single(headers, "Host"), self._holds_token(headers)
+        _, name, _ = _split(f"http://{host}") or ("", "", None)
+        # Only a name can be rebound, so any address that reaches a public server is its own.
+        ours = is_loopback(name) or name in self._names or (self._any_address and _address(name))
+        if not (ours or holds_token):
+            message = "The server does not go by this name: add its address with --allow-origin."
+            raise RefusalError("forbidden", message)
         if "Origin" in headers:
             allowed = self.named_origin(headers) or _same_site(_single(headers, "Origin"), host)
         else:
@@ -94,39 +90,22 @@ class Access:
             foreign = _single(headers, "Sec-Fetch-Site") in ("cross-site", "same-site")
             allowed = not foreign or _single(headers, "Sec-Fetch-Mode") == "navigate"
         if not allowed:
-            raise HttpError(
-                "forbidden",
-                "Pages of this site may not use the server: name it with --allow-origin.",
-                HTTPStatus.FORBIDDEN,
-            )
-
-    def check_token(self, headers: Headers) -> None:
-        if self._token and not self._holds_token(headers):
-            raise HttpError(
-                "unauthorized",
-                "The token is missing or wrong: use the whole link that came with the server.",
-                HTTPStatus.UNAUTHORIZED,
-            )
-
-    def _is_our_host(self, host: str) -> bool:
-        _, name, _ = _split(f"http://{host}") or ("", "", None)
-        # Only a name can be rebound, so any address that reaches a public server is its own.
-        return is_loopback(name) or name in self._names or bool(self._public and _address(name))
+            message = "Pages of this site may not use the server: name it with --allow-origin."
+            raise RefusalError("forbidden", message)
+        if needs_token and self._token and not holds_token:
+            raise RefusalError("unauthorized", "The server's token is missing or wrong.")
 
     def _holds_token(self, headers: Headers) -> bool:
-        if not self._token:
-            return False
         scheme, _, credentials = _single(headers, "Authorization").partition(" ")
         offers = [credentials.strip()] if scheme.lower() == "bearer" else []
         for offer in map(str.strip, _single(headers, "Sec-WebSocket-Protocol").split(",")):
             offers += [offer, unquote(offer.removeprefix("token."))]
-        return any(hmac.compare_digest(offer.encode(), self._token.encode()) for offer in offers)
+        token = (self._token or "").encode()
+        return bool(token) and any(hmac.compare_digest(each.encode(), token) for each in offers)
 
 
 def _same_site(origin: str, host: str) -> bool:
     """Whether a page came from this server. A proxy may have taken off TLS, so any scheme does."""
-    page = _split(origin)
-    ours = page and _split(f"{page[0]}://{host}")
-    if not (page and ours):
+    if not ((page := _split(origin)) and (ours := _split(f"{page[0]}://{host}"))):
         return False
     return page == ours or (is_loopback(page[1]) and is_loopback(ours[1]) and page[2] == ours[2])

@@ -10,6 +10,9 @@ from sisheng.protocol import ClientMessage, Id
 from sisheng.server.refusals import RefusalError
 
 MAX_TEXT_BYTES = 2**18
+# A longer prompt would hold up the other streams for more than a few milliseconds. Hanzi take
+# longer to read than pinyin, as they take more bytes.
+INLINE_BYTES = 200
 _MAX_CAUSE_CHARACTERS = 160
 _decoder = msgspec.json.Decoder(ClientMessage)
 
@@ -38,3 +41,8 @@ def decode(text: bytes) -> ClientMessage | Malformed:
             if not malformed.is_start:
                 malformed.id = msgspec.json.decode(json.dumps(fields.get("id")), type=Id)
     return malformed
+
+
+def cost_s(text: bytes, prompt: str | None = None) -> float:
+    """What a command is charged, in seconds of audio that take about as long."""
+    return 0.1 + 2e-6 * len(text) + 0.002 * min(len((prompt or "").encode()), INLINE_BYTES)

@@ -1,269 +1,194 @@
-"""The protocol of one WebSocket connection: its attempts, in order, and its limits.
-
-Audio is taken in the scheduler's rounds (`take_turn`, `deliver`). Anything else calls the
-connection's own task (`run`), and no more input is taken until that has dealt with it.
-"""
+"""The protocol of one WebSocket connection: its attempts, in order, and its limits."""
 
 import asyncio
 import time
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 import msgspec
-from websockets.frames import CloseCode
+from starlette.types import Receive, Send
 
 from sisheng.audio.samples import checked_rate
-from sisheng.engine import Engine
 from sisheng.errors import AudioError, SishengError
-from sisheng.events import Event, Pitch, Voice
+from sisheng.events import Event, Voice
 from sisheng.protocol import End, Id, Refusal, Start
 from sisheng.server.attempt import Attempt
-from sisheng.server.commands import MAX_TEXT_BYTES, Malformed, decode
-from sisheng.server.metrics import Metrics
-from sisheng.server.refusals import ClosingError, RefusalError, internal_error
-from sisheng.server.requests import Requests, inline_bytes
-from sisheng.server.scheduler import Credit, Scheduler
-from sisheng.server.settings import Limits
-from sisheng.server.sidecar import Sidecar
-from sisheng.server.wire import Wire
+from sisheng.server.commands import MAX_TEXT_BYTES, Malformed, cost_s, decode
+from sisheng.server.outbox import Outbox
+from sisheng.server.refusals import CLOSE_CODES, RefusalError, as_refusal, shutting_down
+from sisheng.server.requests import Requests
+from sisheng.server.scheduler import Lane
+from sisheng.server.service import Service
 
-# Pings keep proxies from dropping a quiet connection, and make TCP notice a vanished peer.
-PING_S = 20
-# What other work than audio is charged, in seconds of audio that take about as long.
-FRAME_COST_S = 0.001
-BYTE_COST_S = 0.25 / 2**20
-COMMAND_COST_S = 0.1
-COMMAND_BYTE_COST_S = 2e-6
-PROMPT_BYTE_COST_S = 0.002
-
-_encode = msgspec.json.Encoder().encode
-
-
-@dataclass
-class Shared:
-    """What the connections of one worker have in common."""
-
-    engine: Engine
-    scheduler: Scheduler
-    sidecar: Sidecar
-    metrics: Metrics
-    limits: Limits
-    stop_by: float | None = None
+MESSAGE_COST_S = 0.003  # in seconds of audio that take about as long
+LAST_WORDS_S = 60
+INLINE_RESULT_S = 30  # the phrasing of a longer attempt is worked out on another thread
 
 
 class Conversation:
-    def __init__(self, wire: Wire, shared: Shared) -> None:
-        self.credit = Credit()
-        self.attempt: Attempt | None = None
-        self._wire = wire
-        self._shared = shared
-        self._requests = Requests(shared.sidecar, wire.send, self._refuse, self.call)
+    def __init__(self, service: Service) -> None:
+        self._service, self._metrics, self._limits = service, service.metrics, service.limits
+        self._loop = asyncio.get_running_loop()
+        self._lane, self._outbox = Lane(service.scheduler, self._deliver), Outbox(service.metrics)
+        self._requests = Requests(service.helpers, self._outbox.put, self._refuse, self.check_stop)
+        self._attempt: Attempt | None = None  # the latest; it runs while the lane has its session
         self._number = 0
         self._voice: Voice | None = None
-        self._called = asyncio.Event()
-        self._held = False
-        self._text: bytes | None = None
-        self._closing: ClosingError | None = None
         self._heard_at = time.monotonic()
-        wire.on_input = lambda: shared.scheduler.wake(self)
-        wire.on_gone = self.call
+        self._closed = False
 
-    @property
-    def has_work(self) -> bool:
-        wire = self._wire
-        return wire.has_input and not (self._held or wire.stalled) and wire.open
-
-    def take_turn(self, budget_s: float) -> float:
-        """Take input until about `budget_s` of work is spent. Returns what was spent."""
-        wire = self._wire
-        spent_s = 0.0
-        while spent_s < budget_s and self.has_work:
-            if not wire.inbox:
-                frames, size = wire.parse()
-                spent_s += frames * FRAME_COST_S + size * BYTE_COST_S
-                continue
-            self._heard_at = time.monotonic()
-            message = wire.inbox.popleft()
-            if isinstance(message, bytes):
-                self._text = message
-                self.call()
-                spent_s += COMMAND_COST_S + COMMAND_BYTE_COST_S * min(len(message), MAX_TEXT_BYTES)
-            elif self.attempt:
-                spent_s += self._hear(self.attempt, message, budget_s - spent_s)
-            elif self._number == 0:
-                self._refuse(RefusalError("no_attempt", "Send start before any audio."))
-                spent_s += COMMAND_COST_S
-        if wire.oversized:
-            self.call()
-        return spent_s
-
-    def _hear(self, attempt: Attempt, pcm: memoryview, budget_s: float) -> float:
-        limit_s = self._shared.limits.attempt_s
-        room = round(limit_s * attempt.bytes_per_s) - attempt.received_bytes
-        size = min(len(pcm), int(budget_s * attempt.bytes_per_s) + 1)
-        if size > room:
-            size = room
-            message = f"An attempt may last {limit_s:g} seconds at most."
-            self._closing = ClosingError("attempt_too_long", message, CloseCode.POLICY_VIOLATION)
-            self.call()
-        elif size < len(pcm):
-            self._wire.inbox.appendleft(pcm[size:])
-        attempt.hear(pcm[:size])
-        return size / attempt.bytes_per_s
-
-    def deliver(self, events: Sequence[Event]) -> None:
-        if events and self._wire.lagging:
-            kept = [event for event in events if not isinstance(event, Pitch)]
-            self._shared.metrics.add("pitch_dropped_total", len(events) - len(kept))
-            events = kept
-        self._wire.send(*map(_encode, events))
-        if self.attempt and self.attempt.session.ended:
-            self.call()
-
-    def fail(self, cause: Exception) -> None:
-        """Give up after a fault of ours."""
-        self._release()
-        self._closing = internal_error(cause)
-        self.call()
-
-    def call(self) -> None:
-        """Have the connection's task look at what has changed."""
-        self._held = True
-        self._called.set()
-
-    async def run(self) -> None:
-        """Serve the connection until either side closes it."""
+    async def run(self, receive: Receive, send: Send) -> None:
+        """Serve an accepted socket until either side closes it."""
+        self._reading = asyncio.create_task(self._read(receive))
+        self._timer = self._loop.call_soon(self._check_idle)
         try:
-            try:
-                while await self._wait():
-                    await self._attend()
-            except ClosingError:
-                await self._finish()
-                raise
-        except Exception as error:
-            closing = error if isinstance(error, ClosingError) else internal_error(error)
-            self._refuse(closing)
-            self._wire.close(closing.close_code, closing.code)
+            # OSError and RuntimeError are how ASGI servers say that the client has gone.
+            with suppress(OSError, RuntimeError):
+                async with asyncio.timeout(None) as self._deadline:
+                    await self._outbox.send_all(send)
         finally:
+            self._closed = True
             self._release()
-            self._requests.cancel()
+            self._timer.cancel()
+            for task in self._reading, *self._requests.pending:
+                task.cancel()
 
-    async def _wait(self) -> bool:
-        """Let input in until there is something to attend to. False once the client has left."""
-        now = time.monotonic()
-        due_at = min(now + PING_S, self._heard_at + self._shared.limits.idle_s)
-        if not self._called.is_set():
-            self._held = False
-            if self.has_work:
-                self._shared.scheduler.wake(self)
-            with suppress(TimeoutError):
-                async with asyncio.timeout_at(min(due_at, self._shared.stop_by or due_at)):
-                    await self._called.wait()
-        if not self._called.is_set() and self._wire.open:
-            self._wire.ping()
-        self._held = True
-        self._called.clear()
-        return self._wire.open
+    def check_stop(self) -> None:
+        """On a server that is stopping, close once nothing is under way or the time is up."""
+        busy = self._lane.session or self._requests.pending
+        if self._service.stopping and (self._service.time_is_up or not busy):
+            self._close(shutting_down())
 
-    async def _attend(self) -> None:
-        if self._closing:
-            raise self._closing
-        if self.attempt and self.attempt.session.ended:
-            await self._finish()
-        text, self._text = self._text, None
-        if text is not None:
-            await self._obey(text)
-        if self._wire.oversized:
-            raise _too_big("message", self._shared.limits.message_bytes)
-        now = time.monotonic()
-        if (stop_by := self._shared.stop_by) and (
-            now >= stop_by or not (self.attempt or self._requests.pending)
-        ):
-            raise _shutting_down()
-        if now - self._heard_at >= (idle_s := self._shared.limits.idle_s):
-            message = f"The connection was closed after {idle_s:g} idle seconds."
-            raise ClosingError("idle", message, CloseCode.POLICY_VIOLATION)
+    def _check_idle(self) -> None:
+        idle_s = self._limits.idle_s
+        if (left_s := self._heard_at + idle_s - time.monotonic()) > 0:
+            self._timer = self._loop.call_later(left_s, self._check_idle)
+        else:
+            self._close(RefusalError("idle", f"The connection was idle for {idle_s:g} seconds."))
+
+    def _close(self, error: SishengError) -> None:
+        if not self._closed:
+            self._closed = True
+            self._reading.cancel()
+            self._finish()
+            self._refuse(error)
+            code = CLOSE_CODES.get(error.code, 1011)
+            self._outbox.put({"type": "websocket.close", "code": code, "reason": error.code})
+            self._deadline.reschedule(self._loop.time() + LAST_WORDS_S)
+
+    async def _read(self, receive: Receive) -> None:
+        try:
+            while not self._closed and (message := await receive())["type"] == "websocket.receive":
+                if (pcm := message.get("bytes")) is not None:
+                    await self._hear(pcm)
+                else:
+                    await self._obey(message["text"].encode())
+                await self._pace()
+        except Exception as error:
+            self._close(as_refusal(error))
+        if not self._closed:  # the client has left
+            self._closed = True
+            self._deadline.reschedule(0)
+
+    async def _pace(self) -> None:
+        """Take no more input while the client is ahead of its share, or behind with its reading."""
+        while self._lane.allowance_s <= 0:
+            await self._lane.next_round()
+        if not self._outbox.room.is_set():
+            await self._outbox.room.wait()
+        self._heard_at = time.monotonic()
+
+    async def _hear(self, pcm: bytes) -> None:
+        _check_size("message", pcm, self._limits.message_bytes)
+        lane, attempt, at = self._lane, self._attempt, 0
+        lane.spend(MESSAGE_COST_S if lane.session else cost_s(pcm) / 10)
+        if self._number == 0:
+            self._refuse(RefusalError("no_attempt", "Send start before any audio."))
+        while attempt and lane.session and at < len(pcm):
+            room = round(self._limits.attempt_s * attempt.bytes_per_s) - attempt.received_bytes
+            if not room:
+                message = f"An attempt may last {self._limits.attempt_s:g} seconds at most."
+                raise RefusalError("attempt_too_long", message)
+            part = pcm[at : at + min(room, int(max(lane.allowance_s, 0) * attempt.bytes_per_s) + 2)]
+            attempt.hear(part)
+            lane.spend(seconds := len(part) / attempt.bytes_per_s)
+            self._metrics.add("audio_seconds_total", seconds)
+            if (at := at + len(part)) < len(pcm):
+                await self._pace()
 
     async def _obey(self, text: bytes) -> None:
-        if len(text) > MAX_TEXT_BYTES:
-            raise _too_big("text message", MAX_TEXT_BYTES)
+        _check_size("text message", text, min(MAX_TEXT_BYTES, self._limits.message_bytes))
         command = decode(text)
-        if prompt := getattr(command, "prompt", None):
-            self.credit.seconds -= PROMPT_BYTE_COST_S * (inline_bytes(prompt) or 0)
+        self._lane.spend(cost_s(text, getattr(command, "prompt", None)))
         match command:
             case Start() | Malformed(is_start=True):
-                await self._finish()
-                self._number += 1
-                self._requests.forget_audio()
-                await self._start(command)
+                self._finish()
+                if not self._closed:
+                    self._number, self._attempt = self._number + 1, None
+                    await self._start(command)
             case Malformed():
                 self._refuse(command.error, command.id)
             case End() if self._number == 0:
                 self._refuse(RefusalError("no_attempt", "Send start before end."))
             case End():
-                await self._finish()
+                self._finish()
             case _:
-                await self._requests.take(command, self._number, self._voice)
+                await self._requests.take(command, self._number, self._voice, self._attempt)
 
     async def _start(self, start: Start | Malformed) -> None:
-        if self._shared.stop_by:
-            raise _shutting_down()
-        if isinstance(start, Malformed):
-            self._refuse(start.error)
-            return
         try:
-            checked_rate(int(start.sample_rate))
-        except AudioError as error:
-            raise ClosingError(error.code, str(error), CloseCode.UNSUPPORTED_DATA) from None
-        try:
-            prompt = None
-            if start.prompt is not None:
-                prompt = await self._requests.parse(start.prompt, start.region)
-            session = self._shared.engine.session(
-                sample_rate=round(start.sample_rate),
-                prompt=prompt,
-                voice=self._voice if start.voice is msgspec.UNSET else start.voice,
+            if isinstance(start, Malformed):
+                raise start.error
+            rate_hz = checked_rate(start.sample_rate)
+            session = self._service.engine.session(
+                rate_hz,
+                await self._requests.parse(start.prompt, start.region),
+                self._voice if start.voice is msgspec.UNSET else start.voice,
                 auto_end=start.auto_end,
                 strictness=start.strictness,
-                region=start.region,
                 attempt=self._number,
             )
         except SishengError as error:
-            self._refuse(error)
+            (self._close if isinstance(error, AudioError) else self._refuse)(error)
             return
-        self.attempt = Attempt(session, start)
-        self._shared.metrics.add("attempts")
-        self._shared.metrics.add("attempts_total")
-        # A step with no audio yields `ready` alone, and keeps a later step from repeating it.
-        self.deliver(self._shared.engine.step([session])[0])
+        self._lane.session, self._attempt = session, Attempt(session, rate_hz, start.keep_audio)
+        self._metrics.add("attempts")
+        self._metrics.add("attempts_total")
+        self._deliver(session.step([session])[0])  # `ready`
         if start.keep_audio:
-            self._requests.expect()
+            self._service.helpers.sound.prepare()
 
-    async def _finish(self) -> None:
-        if attempt := self._release():
-            self.deliver(attempt.session.flush())
-            result = await asyncio.to_thread(attempt.session.result)
-            self.deliver([result])
-            self._voice = result.voice
-            self._requests.recording = attempt.recording(result)
+    def _deliver(self, events: list[Event]) -> None:
+        for event in events:
+            self._outbox.put(event)
+        if self._lane.session and self._lane.session.ended:
+            self._finish()
 
-    def _release(self) -> Attempt | None:
-        attempt, self.attempt = self.attempt, None
-        if attempt:
-            self._shared.metrics.add("attempts", -1)
-        return attempt
+    def _finish(self) -> None:
+        if self._release() and (attempt := self._attempt):
+            try:
+                self._deliver(attempt.session.flush())
+                if attempt.session.seconds > INLINE_RESULT_S:
+                    attempt.result = self._loop.run_in_executor(None, attempt.session.result)
+                else:
+                    attempt.result = self._loop.create_future()
+                    attempt.result.set_result(attempt.session.result())
+                self._outbox.put(attempt.result)
+                self._voice = attempt.session.voice
+            except Exception as error:
+                self._close(as_refusal(error))
+        self.check_stop()
 
-    def _refuse(self, error: SishengError, request_id: Id | None = None) -> None:
-        self._shared.metrics.add("errors_total")
-        refusal = Refusal(attempt=self._number, code=error.code, message=str(error), id=request_id)
-        self._wire.send(_encode(refusal))
+    def _release(self) -> bool:
+        """Take the running attempt, if there is one, out of the scheduler's hands."""
+        running, self._lane.session = self._lane.session is not None, None
+        self._metrics.add("attempts", -running)
+        return running
+
+    def _refuse(self, error: SishengError, id: Id | None = None) -> None:
+        self._metrics.add("errors_total")
+        self._outbox.put(Refusal(attempt=self._number, code=error.code, message=str(error), id=id))
 
 
-def _too_big(what: str, limit_bytes: int) -> ClosingError:
-    message = f"A {what} may hold {limit_bytes} bytes at most."
-    return ClosingError("message_too_big", message, CloseCode.MESSAGE_TOO_BIG)
-
-
-def _shutting_down() -> ClosingError:
-    return ClosingError("shutting_down", "The server is shutting down.", CloseCode.GOING_AWAY)
+def _check_size(what: str, message: bytes, limit: int) -> None:
+    if len(message) > limit:
+        raise RefusalError("message_too_big", f"A {what} may hold {limit} bytes at most.")

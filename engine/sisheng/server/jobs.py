@@ -1,18 +1,16 @@
-"""The slow work, done in the sidecar process. Answers leave it encoded, ready to send.
+"""The slow work, done in a helper process. Answers leave it encoded, ready to send.
 
 Each job imports what it needs, so that a word list does not wait for Praat to load.
 """
 
-import io
-import wave
-from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 import numpy as np
 
-from sisheng.arrays import Array
+from sisheng.audio.samples import wav_bytes
 from sisheng.errors import PromptError
-from sisheng.events import PromptSyllable, Result, Syllable, Voice
+from sisheng.events import Result, Syllable, Voice
 from sisheng.mandarin import describe, parse_prompt
 from sisheng.protocol import (
     CorrectionAnswer,
@@ -21,20 +19,9 @@ from sisheng.protocol import (
     MelodyRequest,
     ReadingAnswer,
     ReadRequest,
-    as_pcm,
 )
 
 MAX_MELODY_SYLLABLES = 200
-
-
-@dataclass
-class Recording:
-    """A finished attempt with its 16-bit audio."""
-
-    pcm: bytearray
-    rate_hz: int
-    result: Result
-    prompt: list[PromptSyllable]
 
 
 def words(level: int) -> bytes:
@@ -48,57 +35,42 @@ def reading(request: ReadRequest, attempt: int) -> bytes:
     return msgspec.json.encode(ReadingAnswer(attempt=attempt, id=request.id, syllables=syllables))
 
 
-def melody(request: MelodyRequest, attempt: int, voice: Voice | None) -> bytes:
+def hum(request: MelodyRequest, attempt: int, voice: Voice | None) -> bytes:
     from sisheng.feedback.melody import melody
 
     prompt = parse_prompt(request.prompt, request.region)
     if len(prompt) > MAX_MELODY_SYLLABLES:
         raise PromptError(f"A melody may have {MAX_MELODY_SYLLABLES} syllables at most.")
-    hum = melody(prompt, request.voice or voice, request.speed)
-    wav = _wav(hum.samples, hum.sample_rate)
-    return msgspec.json.encode(
-        MelodyAnswer(
-            attempt=attempt, id=request.id, wav=wav, spans=hum.spans, step=hum.step, hz=hum.hz
-        )
-    )
+    made = melody(prompt, request.voice or voice, request.speed)
+    return msgspec.json.encode(MelodyAnswer(attempt=attempt, id=request.id, **_fields(made)))
 
 
-def correction(request: CorrectRequest, attempt: int, said: Recording) -> bytes:
+def correction(request: CorrectRequest, attempt: int, pcm: bytearray, *said: Any) -> bytes:
+    """`said` is the audio's rate, its result and its prompt."""
     from sisheng.feedback.correction import correct
 
-    samples = np.frombuffer(said.pcm, "<i2")
-    fixed = correct(
-        samples, said.rate_hz, said.result, said.prompt, tones=request.tones, speed=request.speed
-    )
-    answer = CorrectionAnswer(
-        attempt=attempt,
-        id=request.id,
-        wav=_wav(fixed.samples, fixed.sample_rate),
-        spans=fixed.spans,
-        changed=fixed.changed,
-        step=fixed.step,
-        hz=fixed.hz,
-    )
-    return msgspec.json.encode(answer)
+    samples = np.frombuffer(pcm, "<i2", len(pcm) // 2)
+    made = correct(samples, *said, tones=request.tones, speed=request.speed)
+    fields = {"changed": made.changed, **_fields(made)}
+    return msgspec.json.encode(CorrectionAnswer(attempt=attempt, id=request.id, **fields))
 
 
-def warm_up() -> None:
+def load_sound() -> None:
     """Load what a melody and a correction need, while the learner is still speaking."""
     from sisheng.feedback.correction import correct
     from sisheng.feedback.melody import melody
 
     prompt = parse_prompt("妈")
-    hum = melody(prompt, None)
-    start, end = hum.spans[0]
+    made = melody(prompt, None)
+    start, end = made.spans[0]
     heard = Syllable(
         index=0, start=start, end=end, tone=1, probabilities=[], target=None, final=True
     )
-    correct(hum.samples, hum.sample_rate, Result(syllables=[heard], voice=None), prompt, tones=[2])
+    correct(
+        made.samples, made.sample_rate, Result(syllables=[heard], voice=None), prompt, tones=[2]
+    )
 
 
-def _wav(samples: Array, rate_hz: int) -> bytes:
-    file = io.BytesIO()
-    with wave.open(file, "wb") as writer:
-        writer.setparams((1, 2, rate_hz, 0, "NONE", ""))
-        writer.writeframes(as_pcm(samples))
-    return file.getvalue()
+def _fields(sound: Any) -> dict[str, Any]:
+    wav = wav_bytes(sound.samples, sound.sample_rate)
+    return {"wav": wav, "spans": sound.spans, "step": sound.step, "hz": sound.hz}

@@ -1,9 +1,15 @@
 """Counts that all workers share, and their Prometheus text."""
 
+import multiprocessing
+import os
 from bisect import bisect_left
 from collections.abc import Iterator
-from multiprocessing.sharedctypes import RawArray
+from contextlib import nullcontext
 from typing import Any
+
+import psutil
+
+from sisheng.server.refusals import logger
 
 GAUGES = {
     "sockets": "Open TCP connections, for pages too.",
@@ -22,12 +28,29 @@ COUNTERS = {
 }
 ROUND_BUCKETS_S = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.5, float("inf"))
 _BUCKETS = [f"round_{index}" for index in range(len(ROUND_BUCKETS_S))]
-_COLUMNS = {name: i for i, name in enumerate([*GAUGES, *COUNTERS, *_BUCKETS, "round_sum"])}
+_COLUMNS = {name: i for i, name in enumerate([*GAUGES, *COUNTERS, *_BUCKETS, "round_sum", "pid"])}
 
 
-def shared_table(workers: int) -> Any:
-    """Memory to hand to each worker. It needs no lock, since each row has one writer."""
-    return RawArray("d", workers * len(_COLUMNS))
+class MetricsTable:
+    """Memory to hand to each worker. Counting needs no lock, since each row has one writer."""
+
+    def __init__(self, workers: int) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._cells = context.RawArray("d", workers * len(_COLUMNS))
+        self._lock = context.Lock() if workers > 1 else nullcontext()
+
+    def claim(self) -> "Metrics":
+        """The row that no living process has."""
+        with self._lock:
+            pids = Metrics(self._cells, 0).each("pid")
+            free = [not (pid and psutil.pid_exists(int(pid))) for pid in pids].index(True)
+            metrics = Metrics(self._cells, free)
+            if pids[free]:
+                logger.warning("Worker %d has ended; replacing it.", free)
+                metrics.add("restarts_total")
+            for name in "pid", *GAUGES:
+                metrics.add(name, (os.getpid() if name == "pid" else 0) - metrics.own(name))
+        return metrics
 
 
 class Metrics:
@@ -50,11 +73,6 @@ class Metrics:
     def observe_round(self, duration_s: float) -> None:
         self.add(_BUCKETS[bisect_left(ROUND_BUCKETS_S, duration_s)])
         self.add("round_sum", duration_s)
-
-    def note_death(self) -> None:
-        for name in GAUGES:
-            self.add(name, -self.own(name))
-        self.add("restarts_total")
 
     def text(self) -> str:
         return "\n".join(self._lines()) + "\n"

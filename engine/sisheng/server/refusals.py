@@ -1,42 +1,30 @@
-"""The ways in which the server says no, beside the engine's own errors."""
+"""The way in which the server says no, beside the engine's own errors."""
 
 import logging
-from http import HTTPStatus
-
-from websockets.frames import CloseCode
 
 from sisheng.errors import SishengError
 
 logger = logging.getLogger("sisheng.server")
 
+HTTP_STATUS = {"unauthorized": 401, "forbidden": 403, "too_big": 403, "not_found": 404}
+HTTP_STATUS |= {"bad_method": 405, "full": 503, "shutting_down": 503, "compiling": 503}
+CLOSE_CODES = {"shutting_down": 1001, "bad_audio": 1003, "attempt_too_long": 1008, "idle": 1008}
+CLOSE_CODES |= {"message_too_big": 1009, "internal": 1011}
+
 
 class RefusalError(SishengError):
-    """One message is refused, and the connection stays open."""
-
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
 
 
-class ClosingError(RefusalError):
-    """A running attempt is finished, the error is sent, and the connection is closed."""
-
-    def __init__(self, code: str, message: str, close_code: CloseCode) -> None:
-        super().__init__(code, message)
-        self.close_code = close_code
+def shutting_down() -> RefusalError:
+    return RefusalError("shutting_down", "The server is shutting down.")
 
 
-class HttpError(RefusalError):
-    """An HTTP request, which may be a WebSocket handshake, is refused."""
-
-    def __init__(self, code: str, message: str, status: HTTPStatus) -> None:
-        super().__init__(code, message)
-        self.status = status
-
-
-def internal_error(cause: BaseException) -> ClosingError:
-    """Log a fault of ours, and give the client no detail of it."""
-    logger.error("Unexpected error", exc_info=cause)
-    return ClosingError(
-        "internal", "The server failed, and its log has the cause.", CloseCode.INTERNAL_ERROR
-    )
+def as_refusal(error: Exception) -> SishengError:
+    """A fault of ours is logged, and the client gets no detail of it."""
+    if isinstance(error, SishengError):
+        return error
+    logger.error("Unexpected error", exc_info=error)
+    return RefusalError("internal", "The server failed, and its log has the cause.")

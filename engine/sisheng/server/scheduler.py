@@ -7,17 +7,14 @@ turns at one spare slice a round; so however many they are, they lengthen a roun
 
 import asyncio
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-from sisheng.engine import Engine
+from sisheng.events import Event
+from sisheng.pipeline.session import Session
 from sisheng.server.metrics import Metrics
-
-if TYPE_CHECKING:
-    from sisheng.server.conversation import Conversation
 
 EARNING_RATE = 1.5
 MAX_CREDIT_S = 1.0
-MIN_CREDIT_S = 0.02
 TURN_S = 0.12
 SPARE_S = 0.5
 # A busy server waits a moment between rounds, because larger batches cost less for each stream.
@@ -25,75 +22,58 @@ GAP_PER_ATTEMPT_S = 0.0001
 MAX_GAP_S = 0.01
 
 
-class Credit:
-    """The work that a connection may ask for ahead of others."""
+class Lane:
+    """One connection's share. It may ask for `allowance_s` of work before it waits for a round."""
 
-    def __init__(self) -> None:
-        self.seconds = MAX_CREDIT_S / 2
-        self._earned_at = time.monotonic()
+    def __init__(self, scheduler: "Scheduler", deliver: Callable[[list[Event]], None]) -> None:
+        self._scheduler, self.deliver = scheduler, deliver
+        self.session: Session | None = None
+        self.allowance_s, self._credit_s = TURN_S, MAX_CREDIT_S / 2
+        self.spared_at = self._earned_at = time.monotonic()
+        self.held: asyncio.Future[None] | None = None
 
-    def earn(self, now: float) -> float:
-        earned_s = EARNING_RATE * (now - self._earned_at)
-        self.seconds = min(MAX_CREDIT_S, max(self.seconds, -MAX_CREDIT_S) + earned_s)
-        self._earned_at = now
-        return self.seconds
+    def spend(self, seconds: float) -> None:
+        """Charge for work. The next round takes up any audio that the session has queued."""
+        self.allowance_s -= seconds
+        self._scheduler.wake(self)
+
+    def next_round(self) -> asyncio.Future[None]:
+        self.held = asyncio.Future()
+        self._scheduler.wake(self)
+        return self.held
+
+    def refill(self, now: float) -> None:
+        credit_s = min(MAX_CREDIT_S, self._credit_s + EARNING_RATE * (now - self._earned_at))
+        drawn_s = max(min(credit_s, TURN_S - self.allowance_s), 0)
+        self._credit_s, self._earned_at = credit_s - drawn_s, now
+        self.allowance_s += drawn_s
+        held, self.held = self.held, None
+        if held and not held.cancelled():
+            held.set_result(None)
 
 
 class Scheduler:
-    def __init__(self, engine: Engine, metrics: Metrics) -> None:
-        self._engine = engine
+    def __init__(self, metrics: Metrics) -> None:
         self._metrics = metrics
-        self._loop = asyncio.get_running_loop()
-        self._waiting: dict[Conversation, None] = {}  # a set that keeps the order of turns
-        self._planned = False
+        self._waiting: dict[Lane, None] = {}  # a set that keeps its order
         self._began_at = 0.0
 
-    def wake(self, conversation: "Conversation") -> None:
-        self._waiting[conversation] = None
-        if not self._planned:
-            self._planned = True
+    def wake(self, lane: Lane) -> None:
+        if not self._waiting:
             gap_s = min(MAX_GAP_S, GAP_PER_ATTEMPT_S * self._metrics.own("attempts"))
-            # Even an overdue timer runs after the loop's next reads, which so join the batch.
-            self._loop.call_at(self._began_at + gap_s, self._round)
+            wait_s = self._began_at + gap_s - time.monotonic()
+            asyncio.get_running_loop().call_later(wait_s, self._round)
+        self._waiting[lane] = None
 
     def _round(self) -> None:
-        self._planned = False
-        self._began_at = time.monotonic()
-        waiting, self._waiting = self._waiting, {}
-        had_spare = self._give_turns(list(waiting))
-        self._step(list(waiting))
-        for conversation in sorted(waiting, key=lambda one: one is had_spare):
-            if conversation.has_work:
-                self.wake(conversation)
-        self._metrics.observe_round(time.monotonic() - self._began_at)
-
-    def _give_turns(self, waiting: list["Conversation"]) -> "Conversation | None":
-        """Returns who had the spare slice, and so goes to the back."""
-        had_spare = None
-        for conversation in waiting:
-            credit = conversation.credit
-            if credit.earn(self._began_at) >= MIN_CREDIT_S:
-                credit.seconds -= conversation.take_turn(min(TURN_S, credit.seconds))
-            if had_spare is None and conversation.has_work:
-                conversation.take_turn(SPARE_S)
-                had_spare = conversation
-        return had_spare
-
-    def _step(self, waiting: list["Conversation"]) -> None:
-        batch = {}
-        total_s = 0.0
-        try:
-            for conversation in waiting:
-                attempt = conversation.attempt
-                if attempt and (queued_s := attempt.queue()):
-                    batch[conversation] = attempt.session
-                    total_s += queued_s
-            events = self._engine.step(list(batch.values())) if batch else []
-        except Exception as error:
-            # No telling whose audio did it, and their states may now be half updated.
-            for conversation in batch:
-                conversation.fail(error)
-            return
-        self._metrics.add("audio_seconds_total", total_s)
-        for conversation, own in zip(batch, events, strict=True):
-            conversation.deliver(own)
+        now = self._began_at = time.monotonic()
+        lanes, self._waiting = self._waiting, {}
+        sessions = {lane: lane.session for lane in lanes if lane.session}
+        for lane, events in zip(sessions, Session.step(list(sessions.values())), strict=True):
+            lane.deliver(events)
+        if held := [lane for lane in lanes if lane.held]:
+            spared = min(held, key=lambda lane: lane.spared_at)
+            spared.spared_at, spared.allowance_s = now, spared.allowance_s + SPARE_S
+        for lane in lanes:
+            lane.refill(now)
+        self._metrics.observe_round(time.monotonic() - now)

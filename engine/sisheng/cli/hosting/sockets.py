@@ -1,4 +1,4 @@
-"""The listening socket, its TLS, and the address to tell people."""
+"""The listening sockets, and their TLS."""
 
 import errno
 import os
@@ -10,15 +10,13 @@ from contextlib import suppress
 from sisheng.errors import InputError
 from sisheng.server.settings import Settings
 
-BACKLOG = 1024
 
-
-def listen(host: str, port: int) -> socket.socket:
+def bind(host: str, port: int) -> socket.socket:
     try:
         # IPv4 sorts first, which is what most clients take "localhost" to mean.
         family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
         both = host == "::" and socket.has_dualstack_ipv6()
-        return socket.create_server(address, family=family, backlog=BACKLOG, dualstack_ipv6=both)
+        listener = socket.create_server(address, family=family, backlog=1024, dualstack_ipv6=both)
     except (socket.gaierror, UnicodeError):
         raise InputError(f"{host} is not an address or a known host name.") from None
     except OSError as error:
@@ -28,6 +26,9 @@ def listen(host: str, port: int) -> socket.socket:
             ) from None
         cause = os.strerror(error.errno or 0).lower()
         raise InputError(f"Cannot listen on {host} port {port}: {cause}.") from None
+    # Accepted sockets inherit this. asyncio's own loop would leave it off for such a listener.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def allow_many_sockets() -> None:
@@ -42,23 +43,20 @@ def allow_many_sockets() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-def tls_context(settings: Settings) -> ssl.SSLContext | None:
-    if settings.tls_cert is None:
-        if settings.tls_key:
-            raise InputError("--tls-key needs --tls-cert.")
-        return None
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+def check_tls(settings: Settings) -> None:
+    if settings.tls_key and not settings.tls_cert:
+        raise InputError("--tls-key needs --tls-cert.")
     try:
-        # Without a password OpenSSL would ask the terminal, once for each worker.
-        context.load_cert_chain(settings.tls_cert, settings.tls_key, password="")
+        if settings.tls_cert:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            # Without a password OpenSSL would ask the terminal, once for each worker.
+            context.load_cert_chain(settings.tls_cert, settings.tls_key, password="")
     except OSError:
         raise InputError(
             f"TLS needs a PEM certificate in {settings.tls_cert} and its unencrypted key in "
             f"{settings.tls_key or 'the same file or --tls-key'}."
         ) from None
-    return context
 
 
-def url(settings: Settings, host: str, port: int) -> str:
-    scheme = "https" if settings.tls_cert else "http"
-    return f"{scheme}://[{host}]:{port}/" if ":" in host else f"{scheme}://{host}:{port}/"
+def url(secure: object, host: str, port: int) -> str:
+    return f"http{'s' if secure else ''}://{f'[{host}]' if ':' in host else host}:{port}/"

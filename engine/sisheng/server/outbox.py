@@ -1,0 +1,50 @@
+"""What waits to be sent to one client, in order, so that a slow reader holds up no one else."""
+
+import asyncio
+from collections import deque
+
+import msgspec
+from starlette.types import Message, Send
+
+from sisheng.events import Event, Pitch, Result
+from sisheng.server.metrics import Metrics
+
+# A client that leaves this much unread first loses its pitch events, and then is not listened to.
+LAGGING_BYTES = 2**18
+STALLED_BYTES = 2**20
+
+_encode = msgspec.json.Encoder().encode
+
+
+class Outbox:
+    def __init__(self, metrics: Metrics) -> None:
+        self.room, self._filled = asyncio.Event(), asyncio.Event()
+        self.room.set()
+        self._metrics = metrics
+        self._waiting: deque[bytes | asyncio.Future[Result] | Message] = deque()
+        self._bytes = 0
+
+    def put(self, item: Event | bytes | asyncio.Future[Result] | Message) -> None:
+        """An event, which may be encoded or still to come; or the ASGI message that closes."""
+        if self._bytes > LAGGING_BYTES and isinstance(item, Pitch):
+            self._metrics.add("pitch_dropped_total")
+            return
+        self._waiting.append(text := _encode(item) if isinstance(item, Event) else item)
+        self._bytes += len(text) if isinstance(text, bytes) else 0
+        if self._bytes > STALLED_BYTES:
+            self.room.clear()
+        self._filled.set()
+
+    async def send_all(self, send: Send) -> None:
+        while await self._filled.wait():
+            while self._waiting:
+                if isinstance(text := self._waiting.popleft(), bytes):
+                    self._bytes -= len(text)
+                elif isinstance(text, asyncio.Future):
+                    text = _encode(await text)
+                else:
+                    return await send(text)
+                await send({"type": "websocket.send", "text": text.decode()})
+            self._filled.clear()
+            self.room.set()
+        return None
