@@ -237,7 +237,7 @@ def test_a_fault_in_one_session_spares_the_rest_of_its_batch(engine, stage):
     sessions = [engine.session(prompt=SPOKEN) for _ in range(3)]
     stream = sessions[1]._stream
     if stage == "frontend":
-        stream.frontend._tracker = None
+        stream.frontend._resampler = None
     elif stage == "encoder":
         stream.encoder_state = stream.encoder_state[..., 1:]
     elif stage == "search":

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from sisheng.pipeline.encoder import Encoder
-from sisheng.pipeline.inputs import Inputs
+from sisheng.pipeline.inputs import inputs_of_recording
 from sisheng.pitch import network
-from sisheng.pitch.periodicity import analyse_all, new_analysis
-from sisheng.pitch.tracker import Tracker, shipped_weights
+from sisheng.pitch.periodicity import analyse_all, new_levels
+from sisheng.pitch.tracker import rows_of, shipped_weights
 from sisheng.pitch.voice import new_range
 from sisheng.runtime import open_model
 from tests.recordings import say
@@ -35,7 +35,7 @@ def samples():
 
 @pytest.mark.parametrize(("quantise", "tolerance"), [(False, 1e-5), (True, 0.02)])
 def test_the_encoder_matches_torch_across_calls(model, samples, tmp_path, quantise, tolerance):
-    inputs, _ = Inputs(new_range(None)).feed(samples, Tracker(shipped_weights()).feed(samples))
+    inputs, _ = inputs_of_recording(samples, rows_of(samples, shipped_weights()), new_range(None))
     units, summary, _ = model.encoder(torch.from_numpy(inputs)[:, None], model.encoder.new_state(1))
     export_encoder(model.encoder, tmp_path / "encoder.onnx", quantise)
     encoder = Encoder(tmp_path / "encoder.onnx")
@@ -60,7 +60,7 @@ def test_the_blstm_matches_torch_at_any_length(model, tmp_path, length, batch):
 def test_the_compiled_pitch_network_matches_torch(samples):
     torch.manual_seed(0)
     model = PitchNetwork().requires_grad_(False)
-    cues = analyse_all(samples.reshape(-1, 160), new_analysis())
+    cues = analyse_all(samples.reshape(-1, 160), new_levels())
     state, scores = np.zeros(network.WIDTH, np.float32), np.empty(network.BINS + 1, np.float32)
     scratch, weights = np.empty((3, 3 * network.WIDTH), np.float32), model.weights()
     for frame, expected in zip(cues, model(torch.from_numpy(cues)[None])[0], strict=True):

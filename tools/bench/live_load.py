@@ -67,16 +67,21 @@ class Script:
     def __init__(
         self, engine: Engine, samples: Array, rate_hz: int, prompt: str, blocks: int = 1
     ) -> None:
-        """The microphone gives CHUNK_S blocks. With `blocks` 2 they go in pairs, as the JavaScript
-        client sends them: the first message has three, so that each completes an encoder step."""
+        """The microphone gives CHUNK_S blocks. With `blocks` 2 they go as the JavaScript client
+        sends them: in pairs, after 2 ms of silence, so that each pair completes an encoder step."""
         # With no voice carried over, each run of the script has the same events.
-        self.start = framed(Start(sample_rate=rate_hz, prompt=prompt, voice=None, keep_audio=True))
+        self.start = framed(
+            Start(sample_rate=rate_hz, prompt=prompt, voice=None, keep_audio=True, auto_end=True)
+        )
         self.chunks: list[tuple[bytes, Progress | None]] = []
-        session = engine.session(sample_rate=rate_hz, prompt=prompt)
-        pcm, size = as_pcm(samples), 2 * round(CHUNK_S * rate_hz)
+        session = engine.session(sample_rate=rate_hz, prompt=prompt, auto_end=True)
+        lead = bytes(2 * round(0.002 * rate_hz) * (blocks - 1))
+        pcm, size = lead + as_pcm(samples), 2 * round(CHUNK_S * rate_hz)
         progress, sent = Progress(), 0
-        for n, end in enumerate(range(size, len(pcm) + size, size)):
-            if blocks == 2 and (n % 2 or not n) and end < len(pcm):
+        for n, end in enumerate(range(len(lead) + size, len(pcm) + size, size), 1):
+            if session.ended:
+                break
+            if n % blocks and end < len(pcm):
                 self.chunks.append((b"", None))
                 continue
             before, progress = progress, Progress(progress.frames, progress.verdicts)

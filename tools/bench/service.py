@@ -2,7 +2,7 @@
 
 A real server is held to one core, and this process plays the speakers on another, over loopback.
 Each reads the manifest's sentences in real time, and sends them as the app does: at 48 kHz, with
-hanzi and `keep_audio`.
+hanzi, `keep_audio` and `auto_end`.
 """
 
 import argparse
@@ -30,10 +30,10 @@ DELAY_LIMIT_S = 0.05
 
 
 def sentences(manifest: Path, count: int) -> list[tuple[Array, str]]:
-    """16 kHz samples, with half a second of silence appended, and the prompt of each."""
+    """16 kHz samples, with two seconds of silence appended, and the prompt of each."""
     clips = [clip for clip in read_manifest(manifest) if clip.kind == "sentence" and clip.text]
     return [
-        (np.pad(read_samples(clip.audio), (0, RATE_HZ // 2)), clip.text)
+        (np.pad(read_samples(clip.audio), (0, 2 * RATE_HZ)), clip.text)
         for clip in clips[:: max(1, len(clips) // count)][:count]
     ]
 

@@ -14,10 +14,10 @@ from sisheng.events import Voice
 from sisheng.pipeline.alignment import PAUSE_SLOTS
 from sisheng.pipeline.encoder import FLUSH_STEPS, SLOT_LAG
 from sisheng.pipeline.features import FEATURES, PARTS, WINDOW, window_features
-from sisheng.pipeline.inputs import INPUTS, Inputs
+from sisheng.pipeline.inputs import INPUTS, inputs_of_recording
 from sisheng.pipeline.units import ANY_SYLLABLE, SILENCE, units_of
 from sisheng.pitch.network import Weights
-from sisheng.pitch.tracker import Tracker
+from sisheng.pitch.tracker import rows_of
 from sisheng.pitch.voice import new_range
 from tools.training.augment import Augmenter, Take
 from tools.training.prepare import Speech
@@ -93,8 +93,8 @@ def fill(example: Array, take: Take, voice: Voice | None, pitch: Weights, rng: G
     heard_slots = 2 * len(samples) // STEP_SAMPLES
     samples = np.pad(samples, (0, -len(samples) % STEP_SAMPLES))
     samples = np.pad(samples, (0, FLUSH_STEPS * STEP_SAMPLES))[: STEPS * STEP_SAMPLES]
-    rows = Tracker(pitch).feed(samples)
-    inputs, ranges = Inputs(new_range(voice)).feed(samples, rows)
+    rows = rows_of(samples, pitch)
+    inputs, ranges = inputs_of_recording(samples, rows, new_range(voice))
     example["inputs"] = np.rint(127 * inputs[np.minimum(np.arange(STEPS), len(inputs) - 1)])
     example["tones"], example["retoned"] = UNKNOWN, take.retoned
     whole = int(np.sum(speech.spans[:, 2] <= (heard_slots + 2) * SLOT_S))

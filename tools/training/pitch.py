@@ -12,7 +12,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from sisheng.arrays import Array
 from sisheng.audio.clock import FRAME_SAMPLES
 from sisheng.pitch.network import BINS, BINS_PER_OCTAVE, LOWEST_HZ, WIDTH, Weights
-from sisheng.pitch.periodicity import CUES, analyse_all, new_analysis
+from sisheng.pitch.periodicity import CUES, analyse_all, new_levels
 from sisheng.pitch.tracker import ROW_LAG
 from tools.training.augment import Augmenter
 from tools.training.loop import DEVICE, train
@@ -47,7 +47,7 @@ def _adopt(augmenter: Augmenter) -> None:
 
 def _example(seed: int) -> tuple[Array, Array]:
     speech = _augmenter.take(np.random.default_rng([1, seed])).speech
-    cues = analyse_all(speech.samples.reshape(-1, FRAME_SAMPLES), new_analysis())
+    cues = analyse_all(speech.samples.reshape(-1, FRAME_SAMPLES), new_levels())
     f0_hz = np.concatenate([np.zeros(ROW_LAG), speech.f0_hz])[: len(cues)]
     return cues.astype(np.float16), f0_hz.astype(np.float32)
 

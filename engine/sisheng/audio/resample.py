@@ -1,5 +1,7 @@
 """Sample-rate conversion, by FFmpeg: it holds back 2 ms of a stream, and soxr up to 120."""
 
+from functools import partial
+
 import numpy as np
 
 from sisheng.arrays import Array
@@ -15,14 +17,15 @@ class Resampler:
         if from_hz != to_hz:
             import av  # late, since 16 kHz streams never need it
 
-            self._frame = av.AudioFrame.from_ndarray
+            self._frame = partial(av.AudioFrame, av.AudioFormat("flt"), av.AudioLayout("mono"))
             # By default FFmpeg starts threads, which stay until the resampler is collected.
             self._resampler = av.AudioResampler("flt", "mono", to_hz, threads=1)
 
     def feed(self, samples: Array) -> Array:
         if self._resampler is None or not len(samples):
             return samples
-        frame = self._frame(np.ascontiguousarray(samples)[None], format="flt", layout="mono")
+        frame = self._frame(len(samples))
+        frame.planes[0].update(np.ascontiguousarray(samples).data)
         frame.sample_rate = self._from_hz
         return _joined(self._resampler.resample(frame))
 
@@ -33,6 +36,8 @@ class Resampler:
 
 def _joined(frames: list) -> Array:
     parts = [np.frombuffer(frame.planes[0], np.float32, frame.samples) for frame in frames]
+    if len(parts) == 1:
+        return parts[0]
     return np.concatenate(parts) if parts else np.empty(0, np.float32)
 
 

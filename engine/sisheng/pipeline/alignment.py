@@ -58,8 +58,8 @@ class Aligner:
     def __init__(self, toneless: Sequence[str]) -> None:
         self._prompt = np.array([units_of(name) for name in toneless], np.int64).reshape(-1, 3)
         places = min(len(toneless), _PLACES_AHEAD) if toneless else search.HISTORY
-        self._tokens = search.new_tokens(places + 1)
-        self._told = np.array([-1, 0, 0, 0])
+        self._tokens, self._trail = search.new_paths(places + 1)
+        self._told = np.array([-1, 0, 0, 0, 0])
         self._next = 0
         self._settled_end = 0
 
@@ -68,25 +68,32 @@ class Aligner:
         return int(self._told[3])
 
     def advance(self, units: Array, step: int) -> News | None:
-        taken, paused, spans = search.search(
-            self._tokens, self._prompt, self._next, units, step, PAUSE_SLOTS, self._told
+        told = self._told
+        taken = search.search(
+            self._tokens, self._trail, self._prompt, self._next, units, step, PAUSE_SLOTS, told
         )
-        return News(step + taken, self._unsettled(spans), paused) if len(spans) else None
+        return News(step + taken, self._unsettled(told[4]), bool(told[2])) if taken else None
 
     def settle(self, span: Span) -> None:
-        search.settle(self._tokens, span.number + 1 - self._next, span.number, span.end)
+        search.settle(
+            self._tokens, self._trail, span.number + 1 - self._next, span.number, span.end
+        )
         self._next, self._settled_end = span.number + 1, span.end
 
     def close(self, steps: int) -> list[Span]:
-        return self._unsettled(search.best_path(self._tokens, self._next, 2 * steps - SLOT_LAG))
+        slot = 2 * steps - SLOT_LAG
+        return self._unsettled(search.best_end(self._tokens, self._trail, self._next, slot))
 
-    def _unsettled(self, rows: Array) -> list[Span]:
-        spans = []
-        for number, start, rime, end, match in reversed(rows.tolist()):
-            if number >= self._next and end > self._settled_end:
-                start = max(start, self._settled_end)
-                spans.append(Span(int(number), int(start), int(max(rime, start)), int(end), match))
-        return spans
+    def _unsettled(self, row: float) -> list[Span]:
+        """The spans that lead up to this row of the trail."""
+        spans: list[Span] = []
+        while row and len(spans) < search.HISTORY:
+            number, start, rime, end, match, row = self._trail[int(row)].tolist()
+            if number < self._next or end <= self._settled_end:
+                break
+            start = max(start, self._settled_end)
+            spans.append(Span(int(number), int(start), int(max(rime, start)), int(end), match))
+        return spans[::-1]
 
 
 class GivenBoundaries:

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from sisheng.arrays import Array
 from sisheng.audio.clock import STEP_FRAMES
 from sisheng.pipeline.encoder import Sounds
 from sisheng.pipeline.frontend import Slice
 from sisheng.pipeline.history import Window, WindowFeatures
+from sisheng.pipeline.inputs import spectra
 from sisheng.pipeline.models import Models
 from sisheng.pipeline.settling import Report
 from sisheng.pipeline.stream import Stream
 from sisheng.pipeline.tones import Opinion
-from sisheng.pitch.tracker import ROW_LAG
+from sisheng.pitch.tracker import F0_HZ, ROW_LAG
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")
@@ -20,14 +22,14 @@ Output = TypeVar("Output")
 def advance(models: Models, streams: Sequence[Stream]) -> None:
     """The way of a sample. Works through all that is queued, and leaves each stream its events."""
     while streams := [one for one in streams if one.frontend.has_work and not one.stopped]:
-        slices = _each(lambda stream: stream.frontend.next_slice(), streams)
-        inputs = {
-            one: (cut.steps.inputs, one.encoder_state) for one, cut in slices.items() if cut.steps
-        }
-        sounds = _together(models.encoder.hear, inputs)
-        reports = _each(_follow, list(sounds), slices, sounds)
-        _each(_tell_pitch, list(slices), slices)
-        _name_and_tell(models, reports)
+        samples = _each(_resample, dict.fromkeys(streams))
+        slices = _each(_track_pitch, samples)
+        windows = {one: cut.windows for one, cut in slices.items() if len(cut.windows)}
+        inputs = _each(_make_inputs, _together(spectra, windows), slices)
+        steps = {one: (its[0], one.encoder_state) for one, its in inputs.items()}
+        reports = _each(_find_syllables, _together(models.encoder.hear, steps), slices, inputs)
+        _each(_tell_pitch, slices)
+        _name_tones_and_tell(models, reports)
 
 
 def close(models: Models, stream: Stream) -> None:
@@ -36,32 +38,50 @@ def close(models: Models, stream: Stream) -> None:
         stream.auto_end = False
         stream.frontend.close()
         advance(models, [stream])
-    _name_and_tell(models, _each(lambda one: one.settler.close(one.steps), [stream]))
+    reports = _each(lambda one, steps: one.settler.close(steps), {stream: stream.steps})
+    _name_tones_and_tell(models, reports)
 
 
-def _name_and_tell(models: Models, reports: dict[Stream, list[Report]]) -> None:
-    if telling := [stream for stream, its in reports.items() if its]:
-        windows = _each(_new_windows, telling, reports)
-        asked = {stream: list(described.values()) for stream, described in windows.items()}
-        _each(_tell_syllables, telling, reports, windows, _together(models.tones.name, asked))
+def _name_tones_and_tell(models: Models, reports: dict[Stream, list[Report]]) -> None:
+    if reports := {stream: its for stream, its in reports.items() if its}:
+        windows = _each(_new_windows, reports)
+        asked = {stream: list(features.values()) for stream, features in windows.items()}
+        _each(_tell_syllables, _together(models.tones.name, asked), windows, reports)
 
 
-def _follow(stream: Stream, cut: Slice, sounds: Sounds) -> list[Report]:
-    assert cut.steps
-    stream.encoder_state = sounds.state
-    stream.history.remember(cut.steps, sounds.summaries)
-    reports, stream.end_steps = stream.settler.follow(
-        sounds.units, cut.steps.first, stream.auto_end
-    )
+def _resample(stream: Stream, _: None) -> Array:
+    return stream.frontend.resample()
+
+
+def _track_pitch(stream: Stream, samples: Array) -> Slice:
+    return stream.frontend.next_slice(samples)
+
+
+def _make_inputs(stream: Stream, spectra: Array, cut: Slice) -> tuple[Array, Array]:
+    return stream.inputs.feed(spectra, cut.rows)
+
+
+def _find_syllables(
+    stream: Stream, sounds: Sounds, cut: Slice, inputs: tuple[Array, Array]
+) -> list[Report]:
+    first, stream.encoder_state = stream.history.steps, sounds.state
+    stream.history.remember(cut.rows, inputs[1], sounds.summaries)
+    reports, stream.end_steps = stream.settler.follow(sounds.units, first, stream.auto_end)
     return reports
 
 
 def _tell_pitch(stream: Stream, cut: Slice) -> None:
-    f0_hz = cut.f0_hz
-    if stream.end_steps is not None:
-        f0_hz = f0_hz[: stream.end_steps * STEP_FRAMES - ROW_LAG - cut.first_frame]
-    if len(f0_hz):
-        stream.events.append(stream.teller.pitch(cut.first_frame, f0_hz))
+    """Of the new frames that lie within the attempt."""
+    end = (
+        stream.end_steps * STEP_FRAMES - ROW_LAG
+        if stream.end_steps
+        else stream.frontend.frame_count
+    )
+    first = max(cut.first_frame + cut.fresh, 0)
+    if end > first and (
+        f0_hz := cut.rows[first - cut.first_frame : end - cut.first_frame, F0_HZ].tolist()
+    ):
+        stream.events.append(stream.teller.pitch(first, f0_hz))
 
 
 def _new_windows(stream: Stream, reports: list[Report]) -> dict[Window, WindowFeatures]:
@@ -70,7 +90,7 @@ def _new_windows(stream: Stream, reports: list[Report]) -> dict[Window, WindowFe
 
 
 def _tell_syllables(
-    stream: Stream, reports: list[Report], windows: dict[Window, WindowFeatures], new: list[Opinion]
+    stream: Stream, new: list[Opinion], windows: dict[Window, WindowFeatures], reports: list[Report]
 ) -> None:
     opinions = stream.opinions | dict(zip(windows, new, strict=True))
     for report in reports:
@@ -82,15 +102,13 @@ def _tell_syllables(
     }
 
 
-def _each(
-    stage: Callable[..., Output], streams: Sequence[Stream], *values: dict[Stream, Any]
-) -> dict[Stream, Output]:
-    """Run a stage for each stream, on its own `values`. A fault stops only that stream."""
-    outputs = {}
-    for stream in streams:
-        if stream.fault is None:
+def _each(stage: Callable[..., Output], *values: dict[Stream, Any]) -> dict[Stream, Output]:
+    """Run a stage for each stream of the first `values`. A fault stops only that stream."""
+    streams, outputs = values[0], {}
+    for arguments in zip(streams, *(map(each.get, streams) for each in values), strict=True):
+        if (stream := arguments[0]).fault is None:
             try:
-                outputs[stream] = stage(stream, *[each[stream] for each in values])
+                outputs[stream] = stage(*arguments)
             except Exception as error:
                 stream.fault = error
     return outputs
@@ -99,8 +117,8 @@ def _each(
 def _together(
     model: Callable[[list[Input]], list[Output]], inputs: dict[Stream, Input]
 ) -> dict[Stream, Output]:
-    """Run a model on a batch. Models keep no state, so after a fault each is tried alone."""
+    """Run a stage on a batch. Such stages keep no state, so after a fault each is tried alone."""
     try:
         return dict(zip(inputs, model(list(inputs.values())), strict=True)) if inputs else {}
     except Exception:
-        return _each(lambda _, alone: model([alone])[0], list(inputs), inputs)
+        return _each(lambda _, alone: model([alone])[0], inputs)

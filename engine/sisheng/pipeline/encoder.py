@@ -54,7 +54,10 @@ class EncoderModel:
             )
             return [Sounds(units[:, 0], summary[:, 0], state)]
         each_inputs, states = zip(*batch, strict=True)
-        feed = {"inputs": np.stack(each_inputs, axis=1), "state": np.concatenate(states, axis=1)}
+        feed = {
+            "inputs": np.array(each_inputs).swapaxes(0, 1),
+            "state": np.concatenate(states, axis=1),
+        }
         units, summary, state = self._model.run(None, feed)
         units, summary = (np.ascontiguousarray(each.swapaxes(0, 1)) for each in (units, summary))
         # A copy, so that a stream which then falls idle does not keep the whole batch alive.

@@ -6,11 +6,12 @@ import numpy as np
 
 from sisheng.arrays import Array
 from sisheng.audio.clock import STEP_FRAMES
+from sisheng.compiling import kernel
 from sisheng.events import Voice
 from sisheng.pipeline.alignment import Span
 from sisheng.pipeline.encoder import SUMMARY
 from sisheng.pipeline.features import window_features, with_summaries
-from sisheng.pipeline.frontend import SLICE_STEPS, Steps
+from sisheng.pipeline.frontend import SLICE_STEPS
 from sisheng.pitch.tracker import COLUMNS
 from sisheng.pitch.voice import as_voice
 
@@ -35,13 +36,20 @@ class WindowFeatures(NamedTuple):
     voice: Voice | None
 
 
+@kernel(inline="always")
 def _store(ring: Array, position: int, values: Array) -> None:
-    first = position % len(ring)
-    room = len(ring) - first
-    if len(values) <= room:
-        ring[first : first + len(values)] = values
-    else:
-        ring[first:], ring[: len(values) - room] = values[:room], values[room:]
+    for row in range(len(values)):
+        at = (position + row) % len(ring)
+        for column in range(ring.shape[1]):
+            ring[at, column] = values[row, column]
+
+
+@kernel(nogil=True)
+def _remember(
+    step: int, rows: Array, summaries: Array, row_ring: Array, summary_ring: Array
+) -> None:
+    _store(row_ring, step * STEP_FRAMES, rows[: len(summaries) * STEP_FRAMES])
+    _store(summary_ring, step, summaries)
 
 
 class History:
@@ -51,10 +59,9 @@ class History:
         self._summaries = np.zeros((_RING_STEPS, SUMMARY), np.float32)
         self._ranges = voice_range[None]
 
-    def remember(self, steps: Steps, summaries: Array) -> None:
-        _store(self._rows, self.steps * STEP_FRAMES, steps.rows)
-        _store(self._summaries, self.steps, summaries)
-        self._ranges = steps.ranges
+    def remember(self, rows: Array, ranges: Array, summaries: Array) -> None:
+        _remember(self.steps, rows, summaries, self._rows, self._summaries)
+        self._ranges = ranges
         self.steps += len(summaries)
 
     def range_after(self, steps: int) -> Array:

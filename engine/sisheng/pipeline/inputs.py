@@ -4,6 +4,9 @@ Every value lies from -1 to 1, and the first two are always 1 and -1. That pins 
 onnxruntime picks for 8-bit arithmetic, so results do not depend on what else is in a batch.
 """
 
+from collections.abc import Sequence
+from itertools import accumulate
+
 import numpy as np
 
 from sisheng.arrays import Array
@@ -31,37 +34,49 @@ def _band_places() -> Array:
 
 
 _PLACES = _band_places()
-_BELOW = _PLACES.astype(np.uint8)
-_SHARE_ABOVE = _PLACES - _BELOW
+# Each band's triangle, as its first bin and the weights from there on.
+_TRIANGLES = np.maximum(1 - np.abs(_PLACES - np.arange(1, BANDS + 1)[:, None]), 0)
+_FIRST_BINS = (_TRIANGLES > 0).argmax(axis=1).astype(np.uint64)
+_WEIGHTS = _TRIANGLES[_TRIANGLES > 0]
+_WIDTHS = (_TRIANGLES > 0).sum(axis=1).astype(np.uint64)
 
 
 @kernel(fastmath=True)
-def _windowed(samples: Array, overlap: Array) -> Array:
+def windowed(samples: Array, overlap: Array) -> Array:
+    """Two windows a step. `overlap` holds the OVERLAP_SAMPLES before `samples`, and is updated."""
     windows = np.empty((len(samples) // _HOP, _WINDOW))
     for w in range(len(windows)):
-        fresh = samples[w * _HOP : (w + 1) * _HOP]
+        fresh, window = samples[w * _HOP : (w + 1) * _HOP], windows[w]
         for n in range(OVERLAP_SAMPLES):
-            windows[w, n] = overlap[n] * _HANN[n]
-            overlap[n] = fresh[_HOP - OVERLAP_SAMPLES + n]
+            window[n] = overlap[n] * _HANN[n]
         for n in range(_HOP):
-            windows[w, OVERLAP_SAMPLES + n] = fresh[n] * _HANN[OVERLAP_SAMPLES + n]
+            window[OVERLAP_SAMPLES + n] = fresh[n] * _HANN[OVERLAP_SAMPLES + n]
+        for n in range(OVERLAP_SAMPLES):
+            overlap[n] = fresh[_HOP - OVERLAP_SAMPLES + n]
     return windows
 
 
-def spectra(samples: Array, overlap: Array) -> Array:
-    """Two spectra a step. `overlap` holds the OVERLAP_SAMPLES before `samples`, and is updated."""
-    return np.fft.rfft(_windowed(samples, overlap))
+def spectra(streams: Sequence[Array]) -> list[Array]:
+    """The spectra of each stream's windows. One call for all costs a fifth of one for each."""
+    if len(streams) == 1:
+        return [np.fft.rfft(streams[0])]
+    joined, ends = np.fft.rfft(np.concatenate(streams)), accumulate(map(len, streams))
+    return [joined[end - len(windows) : end] for windows, end in zip(streams, ends, strict=True)]
 
 
 @kernel(fastmath=True, error_model="numpy")
 def _mel(spectrum: Array, peak_db: float, power: Array, out: Array) -> None:
-    power[:] = 1e-11
-    for k in range(len(_BELOW)):
-        value = spectrum[k].real ** 2 + spectrum[k].imag ** 2
-        power[_BELOW[k]] += value * (1 - _SHARE_ABOVE[k])
-        power[_BELOW[k] + 1] += value * _SHARE_ABOVE[k]
+    for k in range(len(power)):
+        power[k] = spectrum[k].real ** 2 + spectrum[k].imag ** 2
+    weight = np.uint64(0)
     for band in range(BANDS):
-        decibels = np.float32(3.0103) * np.log2(np.float32(power[band + 1]))
+        total, first = 1e-11, _FIRST_BINS[band]
+        for k in range(_WIDTHS[band]):
+            total += power[first + k] * _WEIGHTS[weight + k]
+        weight += _WIDTHS[band]
+        out[band] = total
+    for band in range(BANDS):
+        decibels = np.float32(3.0103) * np.log2(out[band])
         out[band] = (decibels - peak_db + 0.15 * band) / 36 + 1
 
 
@@ -76,7 +91,7 @@ def encoder_inputs(
     steps = len(rows) // STEP_FRAMES
     inputs = np.zeros((steps, INPUTS), np.float32)
     ranges = np.empty((steps, 3))
-    power = np.empty(BANDS + 3)
+    power = np.empty(spectra.shape[1])
     for step in range(steps):
         out, newest = inputs[step], rows[(step + 1) * STEP_FRAMES - 1]
         for n in range(STEP_FRAMES):
@@ -115,11 +130,14 @@ class Inputs:
 
     def __init__(self, voice_range: Array) -> None:
         self._voice_range = voice_range
-        self._overlap = np.zeros(OVERLAP_SAMPLES, np.float32)
         self._last_st = np.zeros(1)
 
-    def feed(self, samples: Array, rows: Array) -> tuple[Array, Array]:
-        """`encoder_inputs` of whole steps of samples, and the tracker's rows for them."""
-        return encoder_inputs(
-            spectra(samples, self._overlap), rows, self._voice_range, self._last_st
-        )
+    def feed(self, spectra: Array, rows: Array) -> tuple[Array, Array]:
+        """`encoder_inputs` of whole steps' spectra, and of the tracker's rows for them."""
+        return encoder_inputs(spectra, rows, self._voice_range, self._last_st)
+
+
+def inputs_of_recording(samples: Array, rows: Array, voice_range: Array) -> tuple[Array, Array]:
+    """The same for a stream that is all there, as in training."""
+    (heard,) = spectra([windowed(samples, np.zeros(OVERLAP_SAMPLES, np.float32))])
+    return Inputs(voice_range).feed(heard, rows)

@@ -2,8 +2,9 @@
 
 A place is a number of syllables said so far. Each place has a silence, the three parts of the
 next syllable, of any stray syllable, and of a repeat of the last one; a syllable can also be
-reached from an earlier place, by skipping. Each state holds one token: its best path's score and
-latest syllables. Only a fixed number of places ahead is searched, so work per slot is constant.
+reached from an earlier place, by skipping. Each state holds one token: its best path's score, and
+where in a shared trail its latest syllable lies. Only a fixed number of places ahead is searched,
+so work per slot is constant.
 """
 
 import numpy as np
@@ -16,12 +17,15 @@ from sisheng.pipeline.units import FIRST_CLOSING, FIRST_INITIAL, FIRST_OPENING, 
 GAP, NEXT, STRAY, REPEAT = 0, 1, 4, 7
 STATES = 10
 
-# A token is a row: its score, the syllable under way, then finished syllables, newest first.
-INDEX, START, RIME, END, MATCH = range(5)
+# A token is a row: its score, the syllable under way, and its last finished one in the trail.
+SCORE, START, RIME, LAST, MATCH = range(5)
+TOKEN = 5
+# A row of the trail is a finished syllable, with the row of the one before it. Row 0 is no
+# syllable, and counts the rows in use in place of that.
+INDEX, END, BEFORE = 0, 3, 5
 SPAN = 5
-SCORE = INDEX
 HISTORY = 7
-TOKEN = SPAN * (1 + HISTORY)
+"""How many of a path's latest syllables are remembered."""
 DEAD = np.float32(-1e30)
 
 # Rows of a slot's log probabilities: of each part of a syllable or of QUIET, and for each unit
@@ -52,11 +56,15 @@ _ENDED_MARGIN = 3.0
 _MOVED_SLOTS = 4
 
 
-def new_tokens(places: int) -> Array:
-    tokens = np.full((places, STATES, TOKEN), -1, np.float32)
+def new_paths(places: int) -> tuple[Array, Array]:
+    """The tokens and the trail of a search that has not begun."""
+    tokens = np.zeros((places, STATES, TOKEN), np.float32)
     tokens[..., SCORE] = DEAD
     tokens[0, GAP, SCORE] = 0
-    return tokens
+    # Room for every token's own history, and for one step's new syllables.
+    trail = np.empty((places * (STATES * HISTORY + 4) + 2, SPAN + 1), np.float32)
+    trail[0] = -1, -1, -1, -1, -1, 0
+    return tokens, trail
 
 
 @kernel(inline="always")
@@ -65,8 +73,8 @@ def _copy(source: Array, to: Array) -> None:
         to[n] = source[n]
 
 
-@kernel()
-def _leave(tokens: Array, place: int, index: int, slot: int, out: Array) -> None:
+@kernel(inline="always")
+def _leave(tokens: Array, trail: Array, place: int, index: int, slot: int, out: Array) -> None:
     """Put in `out` the best token that stands between syllables at `place`."""
     best = GAP
     for state in (STRAY + 2, REPEAT + 2):
@@ -75,14 +83,39 @@ def _leave(tokens: Array, place: int, index: int, slot: int, out: Array) -> None
     ended = tokens[max(place - 1, 0), NEXT + 2]
     score = ended[SCORE] - _SQUEEZE_COST * max(_SHORT_SLOTS - slot + ended[START], 0)
     if place and score > tokens[place, best, SCORE] and ended[SCORE] > DEAD:
-        for n in range(TOKEN - SPAN):
-            out[SPAN + n] = ended[n]
-        out[SCORE], out[SPAN + INDEX], out[SPAN + END] = score, index - 1, slot
-        out[SPAN + MATCH] /= slot - ended[START]
+        trail[0, BEFORE] += 1
+        span = trail[int(trail[0, BEFORE])]
+        span[INDEX], span[START], span[RIME], span[END] = index - 1, ended[START], ended[RIME], slot
+        span[MATCH], span[BEFORE] = ended[MATCH] / (slot - ended[START]), ended[LAST]
+        out[SCORE], out[LAST] = score, trail[0, BEFORE]
     elif tokens[place, best, SCORE] > DEAD:
         _copy(tokens[place, best], out)
     else:
-        out[SCORE] = DEAD
+        out[SCORE], out[LAST] = DEAD, 0
+
+
+@kernel()
+def _prune_trail(tokens: Array, trail: Array) -> None:
+    """Keep only the rows that some living token remembers."""
+    used = int(trail[0, BEFORE])
+    reach, moved = np.zeros(used + 1, np.int64), np.zeros(used + 1, np.int64)
+    rows = tokens.reshape(-1, TOKEN)
+    for token in rows:
+        if token[SCORE] > DEAD:
+            reach[int(token[LAST])] = HISTORY
+    for row in range(used, 0, -1):
+        before = int(trail[row, BEFORE])
+        reach[before] = max(reach[before], reach[row] - 1)
+    kept = 0
+    for row in range(1, used + 1):
+        if reach[row] > 0:
+            kept += 1
+            moved[row] = kept
+            _copy(trail[row], trail[kept])
+            trail[kept, BEFORE] = moved[int(trail[row, BEFORE])]
+    trail[0, BEFORE] = kept
+    for token in rows:
+        token[LAST] = moved[int(token[LAST])] if token[SCORE] > DEAD else 0
 
 
 @kernel(fastmath=True, error_model="numpy", inline="always")
@@ -131,9 +164,10 @@ def _weigh(probabilities: Array, expected: Array, heard: Array) -> None:
 
 
 @kernel()
-def _free_cost(token: Array) -> float:
+def _free_cost(token: Array, trail: Array) -> float:
     """What one more syllable costs without a prompt, by whether the last two ran together."""
-    last, before = token[SPAN:], token[2 * SPAN :]
+    last = trail[int(token[LAST])]
+    before = trail[int(last[BEFORE]) if token[LAST] else 0]
     running = before[INDEX] >= 0 and last[START] - before[END] < _ABUTTING_SLOTS
     return -_RUNNING_BONUS if running else _LONE_COST
 
@@ -142,12 +176,12 @@ def _free_cost(token: Array) -> float:
 def _step_slot(
     tokens: Array, prompt: Array, first: int, probabilities: Array, slot: int, scratch: tuple
 ) -> None:
-    exits, heard, anything = scratch
+    trail, exits, heard, anything = scratch
     free = len(prompt) == 0
     places = len(tokens) if free else min(len(tokens), len(prompt) - first + 1)
     _weigh(probabilities, prompt[max(first - 1, 0) : first + places], heard)
     for place in range(places):
-        _leave(tokens, place, first + place, slot, exits[place])
+        _leave(tokens, trail, place, first + place, slot, exits[place])
     best, skipped_from, skip_cost = float(DEAD), 0, 1e9
     for place in range(places):
         index, here, states = first + place, exits[place], tokens[place]
@@ -161,14 +195,14 @@ def _step_slot(
         for state in (NEXT, STRAY, REPEAT):
             entry, units, cost = here, anything, _STRAY_COST
             if state == NEXT and place + 1 < places:
-                units, cost = (anything, _free_cost(here)) if free else (prompt[index], 0.0)
+                units, cost = (anything, _free_cost(here, trail)) if free else (prompt[index], 0.0)
                 if not free and skipping > here[SCORE]:
                     entry, cost = exits[skipped_from], skip_cost
             elif state == REPEAT and index and not free:
                 units, cost = prompt[index - 1], _REPEAT_COST
             elif state != STRAY or free:
                 continue
-            if state != NEXT and here[SPAN + END] > max(slot - _ABUTTING_SLOTS, 0):
+            if state != NEXT and trail[int(here[LAST]), END] > max(slot - _ABUTTING_SLOTS, 0):
                 cost += _ABUTTING_COST
             parts = states[state : state + 3]
             best = max(best, _step_syllable(parts, entry, cost, units, heard, slot, -_BEAM))
@@ -193,70 +227,74 @@ def _leader(tokens: Array) -> tuple[int, int]:
 
 
 @kernel()
-def _surely_ended(tokens: Array, span: Array) -> bool:
+def _surely_ended(tokens: Array, trail: Array, span: Array) -> bool:
     """Whether every path on which this syllable is still going on has fallen behind."""
     middle = (span[START] + span[END]) / 2
     for place in range(len(tokens)):
         for state in range(STATES):
             token = tokens[place, state]
-            if token[SCORE] > -_ENDED_MARGIN and token[SPAN + END] <= middle:
+            if token[SCORE] > -_ENDED_MARGIN and trail[int(token[LAST]), END] <= middle:
                 return False
     return True
 
 
 @kernel(nogil=True, error_model="numpy")
 def search(
-    tokens: Array, prompt: Array, first: int, units: Array, step: int, pause: int, told: Array
-) -> tuple[int, bool, Array]:
+    tokens: Array,
+    trail: Array,
+    prompt: Array,
+    first: int,
+    units: Array,
+    step: int,
+    pause: int,
+    told: Array,
+) -> int:
     """Take steps of encoder `units`, numbered from `step`, until there is news or none are left.
 
     `tokens[0]` is the place of syllable `first`, and `prompt` is (syllables, 3) units, or empty
     for free speech. News is a newly ended syllable, or `pause` slots of quiet after it. `told`
-    holds the last news (index, end, paused) and the slots of silence now under way. Returns the
-    steps taken, whether there is such a pause, and on news the finished spans, newest first.
+    holds the last news (index, end, paused), the slots of silence now under way, and the news'
+    row in the trail, which stands until the next call. Returns the steps up to the news, or 0.
     """
     exits = np.empty((len(tokens), TOKEN), np.float32)
     anything = np.arange(UNITS, UNITS + 3)
     heard = np.zeros((3, UNITS + 3), np.float32)
     if len(prompt):
         heard[MISFIT, UNITS:] = np.log(_ANY_SOUND / (1 + _ANY_SOUND))
-    scratch = exits, heard, anything
+    scratch = trail, exits, heard, anything
     ahead = np.empty_like(tokens)
-    spans = np.empty((HISTORY, SPAN), np.float32)
     for taken in range(len(units)):
-        slot = 2 * (step + taken) - SLOT_LAG
+        slot, used = 2 * (step + taken) - SLOT_LAG, trail[0, BEFORE]
+        # Pruning early keeps the part of the trail in use small enough to stay in the cache.
+        if used + 4 * len(tokens) + 1 >= len(trail) or (step + taken) % 16 == 0:
+            _prune_trail(tokens, trail)
         for n in range(4):
             if n == 2:  # the first look moves a copy, since the next step scores it again
+                used = trail[0, BEFORE]
                 source, copy = tokens.reshape(-1), ahead.reshape(-1)
                 for k in range(len(source)):
                     copy[k] = source[k]
             if slot + n >= 0:
                 moved = tokens if n < 2 else ahead
                 _step_slot(moved, prompt, first, units[taken, n], slot + n, scratch)
+        trail[0, BEFORE] = used
         place, state = _leader(ahead)
-        _copy_history(ahead[place, state], spans)
-        newest = spans[0]
+        newest = trail[int(ahead[place, state, LAST])]
         told[3] = told[3] + 2 if state == GAP else 0
-        if newest[INDEX] < first or not _surely_ended(ahead, newest):
+        if newest[INDEX] < first or not _surely_ended(ahead, trail, newest):
             continue
         quiet = slot + 4 - int(newest[END])
         paused = quiet >= pause and not NEXT <= state < STRAY
         same = newest[INDEX] == told[0] and abs(newest[END] - told[1]) < _MOVED_SLOTS
         if not same or paused > told[2]:
             told[0], told[1], told[2] = newest[INDEX], newest[END], paused
-            return taken + 1, paused, spans
-    return len(units), False, spans[:0]
+            told[4] = ahead[place, state, LAST]
+            return taken + 1
+    return 0
 
 
 @kernel()
-def _copy_history(token: Array, spans: Array) -> None:
-    for n in range(HISTORY):
-        for field in range(SPAN):
-            spans[n, field] = token[SPAN * (n + 1) + field]
-
-
-@kernel()
-def settle(tokens: Array, places: int, index: int, end: int) -> None:
+def settle(tokens: Array, trail: Array, places: int, index: int, end: int) -> None:
     """Move the search on by `places`, keeping the paths that agree with syllable `index`."""
     alive = False
     for place in range(len(tokens)):
@@ -264,14 +302,15 @@ def settle(tokens: Array, places: int, index: int, end: int) -> None:
             token, agrees = tokens[place, state], False
             if place + places < len(tokens) and tokens[place + places, state, SCORE] > DEAD:
                 _copy(tokens[place + places, state], token)
-                for at in range(SPAN, TOKEN, SPAN):
-                    agrees |= token[at + INDEX] == index and abs(token[at + END] - end) <= 6
+                row = int(token[LAST])
+                for _ in range(HISTORY):
+                    agrees |= trail[row, INDEX] == index and abs(trail[row, END] - end) <= 6
+                    row = int(trail[row, BEFORE]) if row else 0
             if not agrees:
                 token[SCORE] = DEAD
             alive |= agrees
     if not alive:
-        tokens[0, GAP] = -1
-        tokens[0, GAP, SCORE] = 0
+        tokens[0, GAP] = 0
     place, state = _leader(tokens)
     lead = tokens[place, state, SCORE]
     for place in range(len(tokens)):
@@ -281,12 +320,10 @@ def settle(tokens: Array, places: int, index: int, end: int) -> None:
 
 
 @kernel()
-def best_path(tokens: Array, first: int, slot: int) -> Array:
-    """The spans of the best settled path, with the syllable under way closed at `slot`."""
+def best_end(tokens: Array, trail: Array, first: int, slot: int) -> int:
+    """The trail's row for the best settled path, with the syllable under way closed at `slot`."""
     place, state = _leader(tokens)
     token = tokens[place, state].copy()
     if state == NEXT + 2:
-        _leave(tokens, place + 1, first + place + 1, slot, token)
-    spans = np.empty((HISTORY, SPAN), np.float32)
-    _copy_history(token, spans)
-    return spans
+        _leave(tokens, trail, place + 1, first + place + 1, slot, token)
+    return int(token[LAST])

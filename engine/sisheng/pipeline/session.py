@@ -13,6 +13,9 @@ from sisheng.pipeline.models import Models
 from sisheng.pipeline.stream import Stream
 from sisheng.pipeline.telling import Task
 
+BATCH = 64
+"""A larger batch would save the models little, and no longer fit the processor's cache."""
+
 
 class Session:
     """Made by `Engine.session`. How the audio is cut into chunks never changes what it says."""
@@ -58,8 +61,9 @@ class Session:
     @staticmethod
     def step(sessions: Sequence["Session"]) -> list[list[Event]]:
         """Work through what the sessions of one engine have queued; each one's events."""
-        if sessions:
-            driver.advance(sessions[0]._models, [session._stream for session in sessions])
+        for first in range(0, len(sessions), BATCH):
+            batch = sessions[first : first + BATCH]
+            driver.advance(batch[0]._models, [session._stream for session in batch])
         return [session._take_events() for session in sessions]
 
     def flush(self) -> list[Event]:

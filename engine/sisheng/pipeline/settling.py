@@ -52,7 +52,8 @@ class Settler:
         while True:
             # With auto_end, go step by step, so that the end does not depend on the chunks.
             until = min(at + 1, last) if auto_end else last
-            news = self._boundaries.advance(units[at - first : until - first], at)
+            part = units if until - at == len(units) else units[at - first : until - first]
+            news = self._boundaries.advance(part, at)
             at = news.steps if news else until
             if news:
                 reports += self._update(news)

@@ -6,6 +6,7 @@ from sisheng.events import Event, Ready, Voice
 from sisheng.pipeline.alignment import Aligner, GivenBoundaries
 from sisheng.pipeline.frontend import Frontend
 from sisheng.pipeline.history import History, Window
+from sisheng.pipeline.inputs import Inputs
 from sisheng.pipeline.models import Models
 from sisheng.pipeline.settling import Settler
 from sisheng.pipeline.telling import Task, Teller
@@ -17,7 +18,8 @@ class Stream:
     def __init__(self, models: Models, task: Task, rate_hz: int, voice_range: Array) -> None:
         toneless = [syllable.pinyin for syllable in task.prompt]
         boundaries = Aligner(toneless) if task.given_s is None else GivenBoundaries(task.given_s)
-        self.frontend = Frontend(models.pitch, rate_hz, voice_range)
+        self.frontend = Frontend(models.pitch, rate_hz)
+        self.inputs = Inputs(voice_range)
         self.encoder_state = models.encoder.new_state()
         self.history = History(voice_range)
         self.settler = Settler(boundaries, len(task.prompt))

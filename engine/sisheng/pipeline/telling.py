@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sisheng.arrays import Array
 from sisheng.audio.clock import FRAME_S, SLOT_S
 from sisheng.events import Pitch, PromptSyllable, Result, Syllable, Target, Voice
 from sisheng.feedback.hints import hint_for
@@ -47,8 +46,7 @@ class Teller:
         self._finals: list[Syllable] = []
         self._contour_hz = array("f")
 
-    def pitch(self, first_frame: int, f0_hz: Array) -> Pitch:
-        values = f0_hz.tolist()
+    def pitch(self, first_frame: int, values: list[float]) -> Pitch:
         if self._phrased and first_frame * FRAME_S <= PHRASING_LIMIT_S:
             self._contour_hz.extend(values)
         hz = [int(value * 10 + 0.5) / 10 if value else None for value in values]

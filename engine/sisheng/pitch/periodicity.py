@@ -38,14 +38,22 @@ class Analysis(NamedTuple):
     levels: Array
 
 
-def new_analysis() -> Analysis:
-    return Analysis(
-        np.zeros(len(_HALF_BAND) + FRAME_SAMPLES, np.float32),
-        np.zeros((2, _PAST + _HOP), np.float32),
-        np.zeros((2, LAGS), np.float32),
-        np.zeros(4),
-        np.array([-100.0, _QUIETEST_PEAK_DB, 0.0]),
-    )
+_BANDS_AT = len(_HALF_BAND) + FRAME_SAMPLES
+_PRODUCTS_AT = _BANDS_AT + 2 * (_PAST + _HOP)
+ANALYSIS_SINGLES = _PRODUCTS_AT + 2 * LAGS
+
+
+def new_levels() -> Array:
+    """The filters' memories, and then the levels."""
+    return np.array([0.0, 0.0, 0.0, 0.0, -100.0, _QUIETEST_PEAK_DB, 0.0])
+
+
+@kernel()
+def analysis_in(singles: Array, levels: Array) -> Analysis:
+    """Views of ANALYSIS_SINGLES float32 values, at first zero, and of `new_levels()`."""
+    bands = singles[_BANDS_AT:_PRODUCTS_AT].reshape(2, -1)
+    products = singles[_PRODUCTS_AT:ANALYSIS_SINGLES].reshape(2, LAGS)
+    return Analysis(singles[:_BANDS_AT], bands, products, levels[:4], levels[4:])
 
 
 @kernel(fastmath=True, error_model="numpy")
@@ -135,8 +143,9 @@ def analyse(samples: Array, state: Analysis, scratch: Array, cues: Array) -> Non
 
 
 @kernel()
-def analyse_all(frames: Array, state: Analysis) -> Array:
+def analyse_all(frames: Array, levels: Array) -> Array:
     """The cues of (n, FRAME_SAMPLES) frames, which is what the network is trained on."""
+    state = analysis_in(np.zeros(ANALYSIS_SINGLES, np.float32), levels)
     cues = np.empty((len(frames), CUES), np.float32)
     scratch = np.empty((2, LAGS), np.float32)
     for n in range(len(frames)):

@@ -18,6 +18,7 @@ from sisheng.paths import data_folder
 from sisheng.pitch import network
 from sisheng.pitch.network import BINS, DELAY_FRAMES, Weights
 from sisheng.pitch.periodicity import (
+    ANALYSIS_SINGLES,
     CUES,
     FLOOR,
     LAG_RATE_HZ,
@@ -25,9 +26,9 @@ from sisheng.pitch.periodicity import (
     LEVEL,
     MIN_LAG,
     PEAK,
-    Analysis,
     analyse,
-    new_analysis,
+    analysis_in,
+    new_levels,
 )
 
 F0_HZ, GUESS_HZ, VOICING, CLARITY, LEVEL_DB, PEAK_DB, FLOOR_DB, CLIPPED = range(8)
@@ -36,6 +37,7 @@ COLUMNS = 8
 Those, VOICING (a probability) and CLARITY (the correlation) lag by DELAY_FRAMES; the levels and
 the share of CLIPPED samples are of the newest frame."""
 
+STATE_SINGLES = ANALYSIS_SINGLES + network.WIDTH + 2 * LAGS
 _LONGEST_LAG = MIN_LAG + LAGS - 1
 _PLAIN_WITHIN_DB = 20.0
 _PLAIN_ABOVE_DB = -42.0
@@ -95,9 +97,15 @@ def _clipped_share(samples: Array) -> float:
 
 
 @kernel(nogil=True, error_model="numpy")
-def _track(frames: Array, weights: tuple, carried: tuple, state: Array, recent: Array) -> Array:
-    # Plain tuples cross into numba several times faster than named ones.
-    layers, analysis = Weights(*weights), Analysis(*carried)
+def track_frames(frames: Array, weights: tuple, singles: Array, levels: Array) -> Array:
+    """A row for each of (n, FRAME_SAMPLES) frames.
+
+    The state is STATE_SINGLES float32 values, at first zero, and `new_levels()`: two arrays and a
+    plain tuple cross into numba several times faster than named ones.
+    """
+    layers, analysis = Weights(*weights), analysis_in(singles, levels)
+    state = singles[ANALYSIS_SINGLES : ANALYSIS_SINGLES + network.WIDTH]
+    recent = singles[ANALYSIS_SINGLES + network.WIDTH : STATE_SINGLES].reshape(2, LAGS)
     rows = np.empty((len(frames), COLUMNS), np.float32)
     cues = np.empty(CUES, np.float32)
     scores = np.empty(BINS + 1, np.float32)
@@ -129,16 +137,14 @@ def _track(frames: Array, weights: tuple, carried: tuple, state: Array, recent: 
     return rows
 
 
-class Tracker:
-    """One stream's pitch. Row r of its output speaks of frame `r - ROW_LAG`."""
-
-    def __init__(self, weights: Weights) -> None:
-        state, recent = np.zeros(network.WIDTH, np.float32), np.zeros((2, LAGS), np.float32)
-        self._arguments = tuple(weights), tuple(new_analysis()), state, recent
-
-    def feed(self, samples: Array) -> Array:
-        """One row of COLUMNS for each frame of 16 kHz float32 samples; frames must be whole."""
-        return _track(samples.reshape(-1, FRAME_SAMPLES), *self._arguments)
+def rows_of(samples: Array, weights: Weights) -> Array:
+    """The rows of a stream of whole frames at 16 kHz. Row r speaks of frame `r - ROW_LAG`."""
+    return track_frames(
+        samples.reshape(-1, FRAME_SAMPLES),
+        tuple(weights),
+        np.zeros(STATE_SINGLES, np.float32),
+        new_levels(),
+    )
 
 
 ROW_LAG = DELAY_FRAMES - 1
@@ -154,5 +160,5 @@ def track(samples: ArrayLike, sample_rate: int, weights: Weights | None = None) 
     audio = resample(as_float32(samples), checked_rate(sample_rate))
     count = -(-len(audio) // FRAME_SAMPLES)
     audio = np.pad(audio, (0, (count + ROW_LAG) * FRAME_SAMPLES - len(audio)))
-    rows = Tracker(weights or shipped_weights()).feed(audio)
+    rows = rows_of(audio, weights or shipped_weights())
     return rows[ROW_LAG:, F0_HZ].astype(np.float64)

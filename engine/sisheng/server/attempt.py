@@ -14,14 +14,20 @@ class Attempt:
     def __init__(self, session: Session, rate_hz: int, keep_audio: bool) -> None:
         self.session, self.rate_hz, self.bytes_per_s = session, rate_hz, 2 * rate_hz
         self.received_bytes = 0
-        self.kept = bytearray() if keep_audio else None
+        self.kept: list[bytes] | None = [] if keep_audio else None
         self.result: asyncio.Future[Result] | None = None
-        self._odd_byte = b""
+        self._pcm = b""
 
     def hear(self, pcm: bytes) -> None:
         self.received_bytes += len(pcm)
-        if self.kept is not None and self.received_bytes <= MAX_KEPT_BYTES:
-            self.kept += pcm
-        pcm = self._odd_byte + pcm
-        self.session.queue(np.frombuffer(pcm, "<i2", len(pcm) // 2))
-        self._odd_byte = pcm[len(pcm) & ~1 :]
+        self._pcm += pcm
+
+    def queue(self) -> float:
+        """Hand what was heard to the session, less an odd byte. Returns its seconds."""
+        size = len(self._pcm) & ~1
+        pcm, self._pcm = self._pcm[:size], self._pcm[size:]
+        if size:
+            self.session.queue(np.frombuffer(pcm, "<i2"))
+            if self.kept is not None and self.received_bytes <= MAX_KEPT_BYTES:
+                self.kept.append(pcm)
+        return size / self.bytes_per_s

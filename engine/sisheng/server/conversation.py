@@ -30,7 +30,7 @@ class Conversation:
         self._loop = asyncio.get_running_loop()
         self._lane, self._outbox = Lane(service.scheduler, self._deliver), Outbox(service.metrics)
         self._requests = Requests(service.helpers, self._outbox.put, self._refuse, self.check_stop)
-        self._attempt: Attempt | None = None  # the latest; it runs while the lane has its session
+        self._attempt: Attempt | None = None  # the latest; it runs while the lane has it
         self._number = 0
         self._voice: Voice | None = None
         self._heard_at = time.monotonic()
@@ -54,7 +54,7 @@ class Conversation:
 
     def check_stop(self) -> None:
         """On a server that is stopping, close once nothing is under way or the time is up."""
-        busy = self._lane.session or self._requests.pending
+        busy = self._lane.attempt or self._requests.pending
         if self._service.stopping and (self._service.time_is_up or not busy):
             self._close(shutting_down())
 
@@ -99,21 +99,22 @@ class Conversation:
 
     async def _hear(self, pcm: bytes) -> None:
         _check_size("message", pcm, self._limits.message_bytes)
-        lane, attempt, at = self._lane, self._attempt, 0
-        lane.spend(MESSAGE_COST_S if lane.session else cost_s(pcm) / 10)
-        if self._number == 0:
-            self._refuse(RefusalError("no_attempt", "Send start before any audio."))
-        while attempt and lane.session and at < len(pcm):
-            room = round(self._limits.attempt_s * attempt.bytes_per_s) - attempt.received_bytes
-            if not room:
+        lane, at = self._lane, 0
+        if not lane.attempt:
+            lane.spend(cost_s(pcm) / 10)
+            if self._number == 0:
+                self._refuse(RefusalError("no_attempt", "Send start before any audio."))
+        while attempt := lane.attempt:
+            room = int(self._limits.attempt_s * attempt.bytes_per_s) - attempt.received_bytes
+            if pcm and not room:
                 message = f"An attempt may last {self._limits.attempt_s:g} seconds at most."
                 raise RefusalError("attempt_too_long", message)
-            part = pcm[at : at + min(room, int(max(lane.allowance_s, 0) * attempt.bytes_per_s) + 2)]
+            part = pcm[at : at + min(room, int(lane.allowance_s * attempt.bytes_per_s) + 2)]
             attempt.hear(part)
-            lane.spend(seconds := len(part) / attempt.bytes_per_s)
-            self._metrics.add("audio_seconds_total", seconds)
-            if (at := at + len(part)) < len(pcm):
-                await self._pace()
+            lane.spend(MESSAGE_COST_S + len(part) / attempt.bytes_per_s)
+            if (at := at + len(part)) == len(pcm):
+                return
+            await self._pace()
 
     async def _obey(self, text: bytes) -> None:
         _check_size("text message", text, min(MAX_TEXT_BYTES, self._limits.message_bytes))
@@ -150,7 +151,7 @@ class Conversation:
         except SishengError as error:
             (self._close if isinstance(error, AudioError) else self._refuse)(error)
             return
-        self._lane.session, self._attempt = session, Attempt(session, rate_hz, start.keep_audio)
+        self._lane.attempt = self._attempt = Attempt(session, rate_hz, start.keep_audio)
         self._metrics.add("attempts")
         self._metrics.add("attempts_total")
         self._deliver(session.step([session])[0])  # `ready`
@@ -160,12 +161,13 @@ class Conversation:
     def _deliver(self, events: list[Event]) -> None:
         for event in events:
             self._outbox.put(event)
-        if self._lane.session and self._lane.session.ended:
+        if self._lane.attempt and self._lane.attempt.session.ended:
             self._finish()
 
     def _finish(self) -> None:
-        if self._release() and (attempt := self._attempt):
+        if attempt := self._release():
             try:
+                self._metrics.add("audio_seconds_total", attempt.queue())
                 self._deliver(attempt.session.flush())
                 if attempt.session.seconds > INLINE_RESULT_S:
                     attempt.result = self._loop.run_in_executor(None, attempt.session.result)
@@ -178,11 +180,10 @@ class Conversation:
                 self._close(as_refusal(error))
         self.check_stop()
 
-    def _release(self) -> bool:
-        """Take the running attempt, if there is one, out of the scheduler's hands."""
-        running, self._lane.session = self._lane.session is not None, None
-        self._metrics.add("attempts", -running)
-        return running
+    def _release(self) -> Attempt | None:
+        attempt, self._lane.attempt = self._lane.attempt, None
+        self._metrics.add("attempts", -bool(attempt))
+        return attempt
 
     def _refuse(self, error: SishengError, id: Id | None = None) -> None:
         self._metrics.add("errors_total")

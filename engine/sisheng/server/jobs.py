@@ -45,7 +45,7 @@ def hum(request: MelodyRequest, attempt: int, voice: Voice | None) -> bytes:
     return msgspec.json.encode(MelodyAnswer(attempt=attempt, id=request.id, **_fields(made)))
 
 
-def correction(request: CorrectRequest, attempt: int, pcm: bytearray, *said: Any) -> bytes:
+def correction(request: CorrectRequest, attempt: int, pcm: bytes, *said: Any) -> bytes:
     """`said` is the audio's rate, its result and its prompt."""
     from sisheng.feedback.correction import correct
 

@@ -18,7 +18,8 @@ _encode = msgspec.json.Encoder().encode
 
 class Outbox:
     def __init__(self, metrics: Metrics) -> None:
-        self.room, self._filled = asyncio.Event(), asyncio.Event()
+        self.room = asyncio.Event()
+        self._filled: asyncio.Future[None] | None = None
         self.room.set()
         self._metrics = metrics
         self._waiting: deque[bytes | asyncio.Future[Result] | Message] = deque()
@@ -33,10 +34,12 @@ class Outbox:
         self._bytes += len(text) if isinstance(text, bytes) else 0
         if self._bytes > STALLED_BYTES:
             self.room.clear()
-        self._filled.set()
+        if self._filled and not self._filled.done():
+            self._filled.set_result(None)
 
     async def send_all(self, send: Send) -> None:
-        while await self._filled.wait():
+        loop = asyncio.get_running_loop()
+        while True:
             while self._waiting:
                 if isinstance(text := self._waiting.popleft(), bytes):
                     self._bytes -= len(text)
@@ -45,6 +48,6 @@ class Outbox:
                 else:
                     return await send(text)
                 await send({"type": "websocket.send", "text": text.decode()})
-            self._filled.clear()
             self.room.set()
-        return None
+            self._filled = loop.create_future()
+            await self._filled

@@ -73,7 +73,7 @@ class Requests:
                 limit = f"over {MAX_KEPT_BYTES // said.bytes_per_s} seconds"
                 raise RefusalError("no_audio", f"An attempt of {limit} is too long to correct.")
             recording = (
-                said.kept,
+                b"".join(said.kept),
                 said.rate_hz,
                 await asyncio.shield(said.result),
                 said.session.prompt,

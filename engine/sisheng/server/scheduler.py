@@ -11,6 +11,7 @@ from collections.abc import Callable
 
 from sisheng.events import Event
 from sisheng.pipeline.session import Session
+from sisheng.server.attempt import Attempt
 from sisheng.server.metrics import Metrics
 
 EARNING_RATE = 1.5
@@ -27,13 +28,13 @@ class Lane:
 
     def __init__(self, scheduler: "Scheduler", deliver: Callable[[list[Event]], None]) -> None:
         self._scheduler, self.deliver = scheduler, deliver
-        self.session: Session | None = None
+        self.attempt: Attempt | None = None
         self.allowance_s, self._credit_s = TURN_S, MAX_CREDIT_S / 2
         self.spared_at = self._earned_at = time.monotonic()
         self.held: asyncio.Future[None] | None = None
 
     def spend(self, seconds: float) -> None:
-        """Charge for work. The next round takes up any audio that the session has queued."""
+        """Charge for work. The next round takes up any audio that the attempt has heard."""
         self.allowance_s -= seconds
         self._scheduler.wake(self)
 
@@ -61,15 +62,19 @@ class Scheduler:
     def wake(self, lane: Lane) -> None:
         if not self._waiting:
             gap_s = min(MAX_GAP_S, GAP_PER_ATTEMPT_S * self._metrics.own("attempts"))
-            wait_s = self._began_at + gap_s - time.monotonic()
-            asyncio.get_running_loop().call_later(wait_s, self._round)
+            wait_s = max(self._began_at + gap_s - time.monotonic(), min(gap_s, 0.001))
+            # Timers follow the loop's reads, so the tasks that those wake get in before the round.
+            loop = asyncio.get_running_loop()
+            loop.call_later(wait_s, loop.call_soon, self._round)
         self._waiting[lane] = None
 
     def _round(self) -> None:
         now = self._began_at = time.monotonic()
         lanes, self._waiting = self._waiting, {}
-        sessions = {lane: lane.session for lane in lanes if lane.session}
-        for lane, events in zip(sessions, Session.step(list(sessions.values())), strict=True):
+        attempts = {lane: lane.attempt for lane in lanes if lane.attempt}
+        self._metrics.add("audio_seconds_total", sum(one.queue() for one in attempts.values()))
+        sessions = [one.session for one in attempts.values()]
+        for lane, events in zip(attempts, Session.step(sessions), strict=True):
             lane.deliver(events)
         if held := [lane for lane in lanes if lane.held]:
             spared = min(held, key=lambda lane: lane.spared_at)
