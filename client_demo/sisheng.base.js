@@ -1,4 +1,4 @@
-// What the client and the microphone share: one kind of error, and listeners.
+// What the client, the microphone and the app share: one kind of error, listeners, and a link's token.
 
 export class SishengError extends Error {
   /** @param {string} code @param {string} message */
@@ -23,5 +23,15 @@ export class Emitter {
   /** @param {string} name @param {unknown} value */
   emit(name, value) {
     for (const listener of [...(this.#listeners.get(name) ?? [])]) listener(value);
+  }
+}
+
+/** The token of a link that ends in `#token=...`, whether percent-encoded or as typed. @param {string} link */
+export function tokenIn(link) {
+  const token = /#token=(.*)/.exec(link)?.[1];
+  try {
+    return token === undefined ? null : decodeURIComponent(token);
+  } catch {
+    return token ?? null;
   }
 }

@@ -143,6 +143,8 @@ export interface Emitter<Events> {
 
 /** One try at a prompt. Its last event is either `result` or `error`. */
 export interface Attempt extends Emitter<{
+  /** After `listen`, each piece of sound as it is sent: keep these to have the recording. */
+  audio: Float32Array<ArrayBuffer>;
   ready: Ready;
   pitch: Pitch;
   syllable: Syllable;

@@ -1,6 +1,6 @@
 // The sisheng client, for browsers and Node. It has no dependencies; sisheng.d.ts documents it.
 
-import { Emitter, SishengError } from "./sisheng.base.js";
+import { Emitter, SishengError, tokenIn } from "./sisheng.base.js";
 
 export { SishengError };
 export { listMicrophones, openMicrophone } from "./sisheng.microphone.js";
@@ -8,6 +8,9 @@ export { listMicrophones, openMicrophone } from "./sisheng.microphone.js";
 /** @typedef {import("./sisheng.microphone.js").Microphone} Microphone */
 
 const RETRY_MS = { first: 250, last: 4000 };
+// The engine works in steps of 40 ms, and its resampler holds back up to 2 ms. After this much
+// silence, each pair of the microphone's blocks completes a step as it arrives.
+const LEAD_S = 0.003;
 const LAST_WORDS = ["unauthorized", "forbidden"];
 
 /** A promise with its controls. Nobody has to await it, so its rejection counts as handled. */
@@ -40,6 +43,8 @@ class Attempt extends Emitter {
   done = false;
   #ended = false;
   #transmit;
+  /** @type {Float32Array[]} The microphone's blocks that wait for their message. */
+  #blocks = [];
 
   /** @param {(message: object | Uint8Array) => void} transmit */
   constructor(transmit) {
@@ -56,7 +61,33 @@ class Attempt extends Emitter {
     }
   }
 
+  /** @param {Microphone} microphone */
+  follow(microphone) {
+    let count = 0;
+    this.#blocks.push(new Float32Array(Math.round(LEAD_S * microphone.sampleRate)));
+    const stops = [
+      microphone.on("audio", (samples) => {
+        this.#blocks.push(samples);
+        if (++count % 2 === 0) this.#sendBlocks();
+      }),
+      microphone.on("error", (error) => this.cancel(error)),
+    ];
+    const stop = () => stops.forEach((unsubscribe) => unsubscribe());
+    this.result.then(stop, stop);
+    return this;
+  }
+
+  #sendBlocks() {
+    const blocks = this.#blocks.splice(0);
+    if (!blocks.length || this.#ended || this.done) return;
+    const samples = new Float32Array(blocks.reduce((length, block) => length + block.length, 0));
+    blocks.reduce((at, block) => (samples.set(block, at), at + block.length), 0);
+    this.send(samples);
+    this.emit("audio", samples);
+  }
+
   end() {
+    this.#sendBlocks();
     if (!this.#ended && !this.done) this.#transmit({ type: "end" });
     this.#ended = true;
     return this.result;
@@ -121,9 +152,9 @@ export class Client extends Emitter {
    */
   constructor(url = new URL(".", location.href), options = {}) {
     super();
-    const [address, fragment] = String(url).split("#");
+    const [address] = String(url).split("#");
     this.#base = new URL(address.replace(/^ws/, "http").replace(/\/(v1\/stream\/?)?$/, "") + "/");
-    this.#token = options.token ?? new URLSearchParams(fragment).get("token");
+    this.#token = options.token ?? tokenIn(String(url));
     this.#reconnect = options.reconnect ?? true;
     this.#Socket = options.WebSocket ?? WebSocket;
     this.#open();
@@ -143,14 +174,7 @@ export class Client extends Emitter {
 
   /** @param {Microphone} microphone @param {Record<string, any>} [options] */
   listen(microphone, options = {}) {
-    const attempt = this.start({ ...options, sampleRate: microphone.sampleRate });
-    const stops = [
-      microphone.on("audio", (samples) => attempt.send(samples)),
-      microphone.on("error", (error) => attempt.cancel(error)),
-    ];
-    const stop = () => stops.forEach((unsubscribe) => unsubscribe());
-    attempt.result.then(stop, stop);
-    return attempt;
+    return this.start({ ...options, sampleRate: microphone.sampleRate }).follow(microphone);
   }
 
   /** @param {string} prompt @param {object} [options] */

@@ -10,7 +10,7 @@ import sisheng
 PACKAGE = Path(sisheng.__file__).parent
 # Each part may import only from those on earlier lines.
 LAYERS = [
-    "arrays edits errors events paths processes storage",
+    "addresses arrays edits errors events paths processes storage",
     "compiling runtime",
     "audio mandarin praat",
     "pitch qta protocol",

@@ -4,11 +4,10 @@ import zlib
 from pathlib import Path
 
 import msgspec
-import soundfile
-import soxr
 
 from sisheng.arrays import Array
-from sisheng.audio.clock import RATE_HZ
+from sisheng.audio.files import read_audio
+from sisheng.audio.resample import resample
 
 
 class Clip(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -55,7 +54,5 @@ def read_manifest(path: Path) -> list[Clip]:
 
 
 def read_samples(path: str | Path) -> Array:
-    """A corpus recording as mono float32 at 16 kHz."""
-    samples, rate_hz = soundfile.read(path, dtype="float32", always_2d=True)
-    mono: Array = samples.mean(axis=1)
-    return mono if rate_hz == RATE_HZ else soxr.resample(mono, rate_hz, RATE_HZ)
+    """A corpus recording as mono float32 at 16 kHz, read as the product reads it."""
+    return resample(*read_audio(path))

@@ -5,7 +5,6 @@ python -m tools.train train.jsonl --run runs/mine --noise noise/wind.opus
 
 import argparse
 import dataclasses
-import shutil
 from functools import cache, partial
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from sisheng.paths import data_folder
 from sisheng.pipeline.features import QTA_FEATURES
 from sisheng.pipeline.models import ENCODER_FILE, PITCH_FILE, TONES_FILE
 from sisheng.pitch.network import load_weights
+from sisheng.storage import replacing, write_whole
 from tools.training.augment import Augmenter, held_out_takes
 from tools.training.examples import LONGEST_S, held_out_examples, write_examples
 from tools.training.export import export_encoder, export_tones
@@ -75,12 +75,16 @@ def main(argv: list[str] | None = None) -> None:
             weights = train_pitch(
                 augmenter(), run, args.pitch_examples, args.pitch_steps, recipe.batch
             )
-            np.savez(models / PITCH_FILE, **weights._asdict())
+            with replacing(models / PITCH_FILE) as file:
+                np.savez(file, **weights._asdict())
         else:
-            shutil.copyfile(data_folder("exported_models") / PITCH_FILE, models / PITCH_FILE)
+            write_whole(
+                models / PITCH_FILE, (data_folder("exported_models") / PITCH_FILE).read_bytes()
+            )
     if "examples" in args.stages:
         pitch = load_weights(models / PITCH_FILE)
-        np.save(run / "held_out.npy", held_out_examples(held_out_takes(prepared()), pitch))
+        with replacing(run / "held_out.npy") as file:
+            np.save(file, held_out_examples(held_out_takes(prepared()), pitch))
         write_examples(augmenter(), pitch, run / "examples", args.examples)
     if "listener" in args.stages:
         teachers = [load_listener(path) for path in args.teachers]
@@ -92,9 +96,8 @@ def main(argv: list[str] | None = None) -> None:
         else:
             model = Listener(recipe.width, recipe.dropout).to(DEVICE)
         train_listener(model, pool, np.load(run / "held_out.npy"), run / "checkpoint.pt", recipe)
-        torch.save(
-            {name: value.half() for name, value in model.state_dict().items()}, run / "listener.pt"
-        )
+        with replacing(run / "listener.pt") as file:
+            torch.save({name: value.half() for name, value in model.state_dict().items()}, file)
     if "export" in args.stages:
         model = load_listener(run / "listener.pt")
         export_encoder(model.encoder, models / ENCODER_FILE)

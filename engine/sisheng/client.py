@@ -7,14 +7,15 @@ import re
 import ssl
 from collections.abc import AsyncIterable, AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
-from typing import Any
-from urllib.parse import unquote
+from typing import Any, get_args
+from urllib.parse import unquote, urlsplit
 
 import msgspec
 import numpy as np
 from websockets.asyncio import client as websockets_client
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
+from sisheng.addresses import is_loopback
 from sisheng.arrays import Array
 from sisheng.audio.samples import as_pcm
 from sisheng.errors import SishengError
@@ -43,6 +44,7 @@ Audio = Chunk | Iterable[Chunk] | AsyncIterable[Chunk]
 Mailbox = asyncio.Queue[Any]
 
 _decoder = msgspec.json.Decoder(ServerMessage)
+_KNOWN_TYPES = [kind.__struct_config__.tag for kind in get_args(ServerMessage)]
 # At lower levels websockets logs headers, and so the token.
 _logger = logging.getLogger("sisheng.client.wire")
 _logger.setLevel(logging.WARNING)
@@ -72,6 +74,7 @@ async def connect(
         socket = await websockets_client.connect(
             base + STREAM_PATH,
             additional_headers={"Authorization": f"Bearer {token}"} if token else None,
+            proxy=None if is_loopback(urlsplit(base).hostname or "") else True,
             compression=None,
             max_size=None,
             logger=_logger,
@@ -79,7 +82,7 @@ async def connect(
         )
     except InvalidStatus as error:
         raise _refusal_of(error) from None
-    except (OSError, WebSocketException) as error:
+    except (OSError, ValueError, WebSocketException) as error:
         raise ServerError("disconnected", f"Cannot connect to {base}: {error}.") from error
     client = Client(socket)
     reading = asyncio.create_task(client.dispatch())
@@ -98,6 +101,17 @@ def _refusal_of(error: InvalidStatus) -> ServerError:
         return ServerError(fields["code"], fields["message"])
     except (ValueError, KeyError):  # a proxy's own page
         return ServerError("disconnected", f"The server answered {error.response.status_code}.")
+
+
+def _decode(text: str | bytes) -> Event | None:
+    """None for a type of event that a later server has added."""
+    try:
+        event: Event = _decoder.decode(text)
+    except msgspec.ValidationError:
+        if msgspec.json.decode(text, type=dict).get("type") in _KNOWN_TYPES:
+            raise
+        return None
+    return event
 
 
 class Client:
@@ -159,20 +173,26 @@ class Client:
     async def dispatch(self) -> None:
         """Pass each message to whoever waits for it, until the connection closes."""
         last = None
-        with suppress(ConnectionClosed):
+        loss = ServerError("disconnected", "The connection to the server was lost.")
+        try:
             async for text in self._socket:
-                last = _decoder.decode(text)
+                if (event := _decode(text)) is None:
+                    continue
+                last = event
                 if isinstance(last, Answer | Refusal) and last.id is not None:
                     mailbox = self._requests.get(last.id)
                 else:
                     mailbox = self._attempts.get(last.attempt)
                 if mailbox:
                     mailbox.put_nowait(last)
+        except ConnectionClosed:
+            pass
+        except msgspec.DecodeError as error:
+            loss = ServerError("bad_message", f"The server's message cannot be read: {error}.")
         # The server's own close gives the code of the error that explains it.
         if isinstance(last, Refusal) and last.code == self._socket.close_reason:
-            self._loss = ServerError(last.code, last.message)
-        else:
-            self._loss = ServerError("disconnected", "The connection to the server was lost.")
+            loss = ServerError(last.code, last.message)
+        self._loss = loss
         for mailbox in [*self._attempts.values(), *self._requests.values()]:
             mailbox.put_nowait(self._loss)
 

@@ -29,6 +29,8 @@ from sisheng.storage import write_whole
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).resolve().parent
+INSTALL_NAME = hashlib.sha256(os.fsencode(_PACKAGE)).hexdigest()[:8]
+"""Outside the package, each install has a folder of its own."""
 _DECORATOR = re.compile(rb"^@(kernel|compiled)\b", re.MULTILINE)
 _IMPORT = re.compile(rb"^from sisheng\.([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
 
@@ -66,8 +68,7 @@ def cache_folder() -> Path:
     family = f"kernels-{sys.implementation.cache_tag}"
     name = f"{family}-{numba.__version__}-{source_digest(_PACKAGE)}"
     installed = _PACKAGE / "__pycache__" / name
-    # Elsewhere, each install has a folder of its own.
-    ours = Path("sisheng", hashlib.sha256(os.fsencode(_PACKAGE)).hexdigest()[:8], name)
+    ours = Path("sisheng", INSTALL_NAME, name)
     chosen = os.environ.get("SISHENG_CACHE_DIR") or os.environ.get("NUMBA_CACHE_DIR")
     places = [*([chosen / ours] if chosen else []), installed, user_cache_path() / ours]
     folder = next(filter(_is_writable, places), None) or _temporary_folder() / ours

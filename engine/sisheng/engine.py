@@ -28,7 +28,7 @@ Prompt = str | Sequence[PromptSyllable] | None
 class Engine:
     """Loads the shipped models, or those in the folder `models`. It keeps nothing of any speaker.
 
-    One thread at a time may drive an engine's sessions.
+    Threads may share an engine, but only one at a time may drive a session.
     """
 
     def __init__(self, models: str | PathLike[str] | None = None) -> None:

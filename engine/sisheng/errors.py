@@ -1,6 +1,6 @@
 """The errors that sisheng raises on purpose. Each message is one sentence fit to show a user."""
 
-COMPILING = "Compiling for this computer, which takes about a minute and happens once."
+COMPILING = "Compiling for this computer, which takes up to a minute and happens once."
 
 
 class SishengError(Exception):

@@ -1,7 +1,9 @@
 """Praat's PitchTier and TextGrid files, read and written by Praat itself."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +12,15 @@ from parselmouth.praat import call, run
 
 from sisheng.arrays import Array
 from sisheng.errors import InputError
+from sisheng.storage import write_whole
 
 # TargetOptimizer's name for the tier of syllables, and the usual ones.
 SYLLABLE_TIERS = {"position", "syllable", "syllables", "syl", "音节", "音節"}
 # What people and forced aligners write in an interval that holds no syllable.
-PAUSE_LABELS = {"", "sil", "silence", "silent", "sp", "pause", "<sil>", "<eps>", "<p:>", "#", "_"}
+PAUSE_LABEL = re.compile(
+    r"[-–—_#.…*]*|[<\[({]?(silen(ce|t)|sil[bev\d]?|sp[\dn]?|pau(se)?|eps|p:|noise|nsn|breath)[>\])}]?"
+)
+LONGEST_SYLLABLE_S = 20
 # Praat looks every command up by name, which its own loop does several times faster than ours.
 ADD_POINTS = """
 points = selected ("Sound")
@@ -107,11 +113,16 @@ def read_syllables(path: Path, tier: str | None = None) -> list[Interval]:
     syllables: list[Interval] = []
     for index in range(1, call(grid, "Get number of intervals", found[0]) + 1):
         label = call(grid, "Get label of interval", found[0], index).strip()
-        if label.casefold() not in PAUSE_LABELS:
+        if not PAUSE_LABEL.fullmatch(label.casefold()):
             start = call(grid, "Get start time of interval", found[0], index)
             end = call(grid, "Get end time of interval", found[0], index)
             if not end > start > (syllables[-1].end - 1e-6 if syllables else -np.inf):
                 raise InputError(f"Interval {index} of {path} is empty or out of order.")
+            if end - start > LONGEST_SYLLABLE_S:
+                raise InputError(
+                    f"Interval {index} of {path} lasts {end - start:g} s, which is no syllable;"
+                    " times must be in seconds, not milliseconds."
+                )
             syllables.append(Interval(start, end, label))
     if not syllables:
         raise InputError(f'Tier "{names[found[0]]}" of {path} has no labels; label each syllable.')
@@ -197,7 +208,10 @@ def _read(path: Path, *classes: str) -> parselmouth.Data:
 def _save(path: Path, thing: parselmouth.Data, command: str) -> None:
     # Praat's default for Chinese labels is UTF-16, which few other programs read.
     call("Text writing preferences", "UTF-8")
-    try:
-        call(thing, command, _name(path))
-    except parselmouth.PraatError as error:
-        raise InputError(f"{path} cannot be written.") from error
+    with TemporaryDirectory() as folder:
+        draft = Path(folder, "draft")
+        try:
+            call(thing, command, _name(draft))
+        except parselmouth.PraatError as error:
+            raise InputError(f"{path} cannot be written; is the disk full?") from error
+        write_whole(path, draft.read_bytes())

@@ -1,7 +1,13 @@
 """What goes wrong gets one clear sentence, and the app carries on."""
 
+import os
+import re
+import shutil
+import time
+
 from playwright.sync_api import expect
 
+from sisheng.compiling import INSTALL_NAME, cache_folder
 from tests.app.learner import RATE
 from tests.recordings import say
 from tests.server.process import Server
@@ -72,14 +78,55 @@ def test_a_server_restart_in_mid_attempt(visit):
         assert len(learner.export()["attempts"]) == 1
 
 
-def test_a_token_leaves_the_address_and_survives_a_reload(visit):
-    with Server("--token", "open-sesame-1234") as server:
-        learner = visit(f"{server.url}#token=open-sesame-1234")
+def test_a_token_leaves_the_address_and_outlives_a_wrong_link(visit):
+    with Server("--token", "open+sesame&100%") as server:
+        learner = visit(f"{server.url}#token=open+sesame&100%")
         assert "sesame" not in learner.page.url
-        learner.page.reload()
+        learner = visit(f"{server.url}#token=wrong", beside=learner)
         learner.click("HSK words")
         expect(learner["#meaning"]).not_to_have_text("hello")
         expect(learner.cells.first).to_be_visible()
+
+
+def test_the_page_asks_for_a_token(browser):
+    with Server("--token", "a+b") as server, browser.new_page() as page:
+        page.goto(server.url)
+        page.get_by_label("Paste the token").fill("a b")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("The last one was not right")).to_be_visible()
+        page.get_by_label("Paste the token").fill(f" {server.url}#token=a%2Bb ")
+        page.get_by_role("button", name="Connect").click()
+        expect(page.locator(".cell").first).to_be_visible()
+        expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+def test_a_first_start_says_that_it_compiles_and_the_page_shows_it(browser, tmp_path):
+    with (
+        Server(env=without_engine_mark(tmp_path), wait=False) as server,
+        browser.new_page() as page,
+    ):
+        while not (link := re.search(r"Compiling.* (http\S+)", server.log)):
+            assert server.process.poll() is None
+            time.sleep(0.1)
+        page.goto(link[1])
+        expect(page.locator("#connection")).to_contain_text("Compiling for this computer")
+        assert page.request.get(f"{link[1]}healthz").status == 503
+        (tmp_path / "go on").touch()
+        expect(page.locator("#connection")).to_contain_text("Ready.")
+        expect(page.locator(".cell").first).to_be_visible()
+        assert "is ready at" in server.process.stdout.readline()
+
+
+def without_engine_mark(folder):
+    """An environment in which the engine seems uncompiled, and compiling waits for `go on`."""
+    copy = folder / "sisheng" / INSTALL_NAME / cache_folder().name
+    shutil.copytree(cache_folder(), copy, ignore=shutil.ignore_patterns("engine-*"))
+    (folder / "sitecustomize.py").write_text(
+        "import os, sys, time\n"
+        f"while '-c' in sys.orig_argv and not os.path.exists({str(folder / 'go on')!r}):\n"
+        "    time.sleep(0.1)\n"
+    )
+    return os.environ | {"SISHENG_CACHE_DIR": str(folder), "PYTHONPATH": str(folder)}
 
 
 def test_practice_goes_on_without_storage(visit):

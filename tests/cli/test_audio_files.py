@@ -1,5 +1,6 @@
 import tracemalloc
 
+import av
 import numpy as np
 import pytest
 import soundfile
@@ -147,3 +148,41 @@ def test_damage_anywhere_gives_samples_or_a_refusal(folder, name, seed, reach):
         assert read_audio(folder / f"damaged {name}")[0].ndim == 1
     except AudioError as error:
         assert name in str(error)
+
+
+@pytest.mark.parametrize(
+    ("magic", "rate", "speech", "comfort"),
+    [(b"#!AMR\n", 8000, (7, 31), 8), (b"#!AMR-WB\n", 16000, (2, 32), 9)],
+    ids=["narrow", "wide"],
+)
+def test_amr_with_silence_suppression_keeps_its_length(tmp_path, magic, rate, speech, comfort):
+    def frame(kind, size):
+        return bytes([kind << 3 | 4]) + bytes(size)
+
+    second = frame(*speech) * 20 + (frame(comfort, 5) + frame(15, 0) * 9) * 3
+    (tmp_path / "memo.amr").write_bytes(magic + second * 2)
+    with av.open(tmp_path / "memo.amr") as memo, av.open(tmp_path / "memo.3gp", "w") as phone:
+        stream = phone.add_stream_from_template(memo.streams.audio[0])
+        for packet in memo.demux():
+            if packet.size:
+                packet.stream = stream
+                phone.mux(packet)
+    for name in "memo.amr", "memo.3gp":
+        samples, found = read_audio(tmp_path / name)
+        assert (len(samples), found) == (2 * rate, rate)
+
+
+@pytest.mark.parametrize("head", [b"\x02#!SILK_V3", b"#!SILK_V3"])
+def test_a_wechat_message_is_named_as_one(tmp_path, head):
+    (tmp_path / "msg.amr").write_bytes(head + bytes(range(256)) * 9)
+    with pytest.raises(AudioError, match=r"msg\.amr is a WeChat"):
+        read_audio(tmp_path / "msg.amr")
+
+
+def test_a_tag_that_is_not_utf8_is_no_obstacle(tmp_path):
+    with soundfile.SoundFile(tmp_path / "a.wav", "w", 16000, 1) as file:
+        file.title = "abcdef"
+        file.write(say("ma1"))
+    data = (tmp_path / "a.wav").read_bytes().replace(b"abcdef", "第一课".encode("gbk"))
+    (tmp_path / "a.wav").write_bytes(data)
+    assert len(read_audio(tmp_path / "a.wav")[0]) == len(say("ma1"))

@@ -118,3 +118,22 @@ def test_bad_input_gets_one_sentence(cli, fit, tmp_path):
     assert ".png" in cli("fit", *FILES, "--plot", "t.doc").refusal
     save_grid(tmp_path / FILES[1], [(1.0, 1.2)])
     assert "no pitch within" in cli("fit", *FILES).refusal
+
+
+@pytest.mark.parametrize(
+    ("spans", "cause"),
+    [
+        ([(0.2, 0.9), (1.3, 1.5)], "belong together"),
+        ([(0.2, 3.0)], "belong together"),
+        ([(-1.0, -0.5), (0.2, 0.9)], "belong together"),
+        ([(0, 450), (450, 950)], "not milliseconds"),
+    ],
+)
+def test_syllables_outside_the_recording_are_refused(cli, fit, tmp_path, spans, cause):
+    save_grid(tmp_path / FILES[1], spans)
+    assert cause in cli("fit", *FILES, "--pitchtier", "model.PitchTier").refusal
+
+
+def test_a_syllable_without_pitch_is_named(cli, fit, tmp_path):
+    save_grid(tmp_path / FILES[1], [(0.2, 0.96), (0.96, 1.15)])
+    assert "Target 2 ($_1) has no pitch" in cli("fit", *FILES).err

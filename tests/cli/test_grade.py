@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import sync_playwright
 
-from sisheng.classroom.class_list import Entry
+from sisheng.classroom.class_list import Submission
 from sisheng.classroom.grade_table import write_grade_table
 from sisheng.classroom.grading import Grade
 
@@ -91,7 +91,7 @@ def test_no_cell_becomes_a_formula_whatever_the_spreadsheets_delimiter(
     tmp_path_factory, text, written, read
 ):
     path = tmp_path_factory.getbasetemp() / "formulas.csv"
-    write_grade_table(path, [Grade(Entry(1, text, text, text), problem=text)], written)
+    write_grade_table(path, [Grade(Submission(1, text, text, text), problem=text)], written)
     with path.open(encoding="utf-8-sig", newline="") as file:
         cells = [cell for row in csv.reader(file, delimiter=read) for cell in row]
     assert not any(cell.lstrip().startswith(tuple("=+-@＝")) for cell in cells)

@@ -92,8 +92,40 @@ async def test_a_slow_reader_gets_one_gap_and_memory_stays_bounded(driver):
             await asyncio.wait_for(anext(stream), 30)
 
 
-def test_a_missing_portaudio_names_the_package(cli, monkeypatch, tmp_path):
-    (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
+async def test_a_name_that_each_host_api_lists_is_one_microphone(monkeypatch):
+    try:
+        import sounddevice
+    except OSError:
+        pytest.skip("needs PortAudio")
+    apis = [{"name": name} for name in ("MME", "Windows DirectSound", "Windows WASAPI")]
+    names = [(name, api) for api in range(3) for name in ("Microphone (Yeti)", "Microphone (Cam)")]
+    listed = [DEVICE | {"index": n, "name": a, "hostapi": b} for n, (a, b) in enumerate(names)]
+
+    def query_devices(device=None, kind=None):
+        return listed[sounddevice._get_device_id(device, kind, True)] if kind else listed
+
+    monkeypatch.setattr(sounddevice, "query_devices", query_devices)
+    monkeypatch.setattr(
+        sounddevice, "query_hostapis", lambda n=None: apis if n is None else apis[n]
+    )
+    monkeypatch.setattr(sounddevice, "InputStream", Driver().InputStream)
+    async with Microphone("cam") as found:
+        assert found.name == "Microphone (Cam)"
+    with pytest.raises(DeviceError, match="does not name one"):
+        await Microphone("microphone").__aenter__()
+
+
+@pytest.mark.parametrize(
+    ("error", "advice"),
+    [
+        ("OSError('PortAudio library not found')", "libportaudio2"),
+        ("Exception('No ALSA')", "No ALSA"),
+    ],
+)
+def test_a_sound_system_that_fails_to_load_is_one_sentence(
+    cli, monkeypatch, tmp_path, error, advice
+):
+    (tmp_path / "sounddevice.py").write_text(f"raise {error}")
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "sounddevice", raising=False)
-    assert "libportaudio2" in cli("listen").refusal
+    assert advice in cli("listen").refusal

@@ -99,9 +99,20 @@ def test_times_outside_the_recording_widen_the_grid(tmp_path):
     assert call(parselmouth.read(str(path)), "Get time of point", 1, 1) == -0.2
 
 
-def test_a_name_from_a_chinese_zip_file_is_refused_in_words(tmp_path):
+def test_a_name_from_a_chinese_zip_file_is_written_and_refused_in_words(tmp_path):
+    write_pitch_tier(path := tmp_path / os.fsdecode("你好".encode("gbk")), CONTOUR)
     with pytest.raises(InputError, match="not UTF-8"):
-        write_pitch_tier(tmp_path / os.fsdecode("你好".encode("gbk")), CONTOUR)
+        read_pitch_tier(path)
+
+
+@pytest.mark.parametrize(
+    "pause", ["sp1", "spn", "pau", "-", "--", "SIL", "silB", "[noise]", "<p:>"]
+)
+def test_a_pause_is_no_syllable_and_a_syllable_no_pause(tmp_path, pause):
+    labels = ["si1", pause, "pa", "[ma]"]
+    intervals = [Interval(n / 5, (n + 1) / 5, label) for n, label in enumerate(labels)]
+    found = read_syllables(grid(tmp_path, mine=IntervalTier(intervals)))
+    assert [each.label for each in found] == ["si1", "pa", "[ma]"]
 
 
 def test_the_wrong_file_is_named(tmp_path):

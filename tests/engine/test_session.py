@@ -261,3 +261,19 @@ def test_any_voice_that_a_result_gives_is_taken_back(engine, mean_st, spread_st)
     odd = {"mean_st": mean_st, "spread_st": spread_st, "seconds": 1}
     voice = run(engine, say(SPOKEN, speaker=5), voice=odd)[-1].voice
     assert engine.session(voice=voice).voice == voice
+
+
+@pytest.mark.parametrize("rate", [8000, 16000, 44100, 48000])
+def test_the_browsers_pairs_of_blocks_bring_verdicts_no_later_than_single_blocks(engine, rate):
+    lead, block = round(0.003 * rate), rate // 50
+    samples = np.pad(say(SPOKEN, rate), (lead, 0))
+
+    def told_s(first, size):
+        session, told = engine.session(rate, SPOKEN), {}
+        for chunk in np.split(samples, range(first + size, len(samples), size)):
+            for event in of(Syllable, session.feed(chunk)):
+                told.setdefault(event.index, session.seconds)
+        return np.array(list(told.values()))
+
+    gained_s = told_s(0, block) - told_s(lead, 2 * block)
+    assert gained_s == pytest.approx([-0.003 if rate == 16000 else 0.017] * 4, abs=1e-4)

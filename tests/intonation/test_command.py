@@ -34,7 +34,9 @@ def tier(tmp_path):
 
 def test_pitch_tier_to_json_text_grid_and_plot(tier, tmp_path):
     grid_path, plot = tmp_path / "out.TextGrid", tmp_path / "out.png"
-    found = json.loads(run(tier, "--json", "--textgrid", grid_path, "--plot", plot).stdout)
+    found = json.loads(
+        run(tier, "--positive", "--json", "--textgrid", grid_path, "--plot", plot).stdout
+    )
     assert [a["onset"] for a in found["accents"]] == pytest.approx([50.5, 51.2], abs=0.04)
     grid = parselmouth.read(str(grid_path))
     assert call(grid, "Get time of point", 1, 1) == pytest.approx(found["phrases"][0]["time"])
@@ -49,7 +51,7 @@ def test_pitch_tier_to_json_text_grid_and_plot(tier, tmp_path):
 
 def test_recording_to_table(tmp_path):
     soundfile.write(tmp_path / "speech.wav", say("ma1 ma3 ma1 ma4", gap=0.02), 16000)
-    lines = run(tmp_path / "speech.wav", "--signed").stdout.splitlines()
+    lines = run(tmp_path / "speech.wav").stdout.splitlines()
     sizes = [float(line.split()[-1]) for line in lines if line.startswith("accent")]
     assert min(sizes) < 0 < max(sizes)
     assert "RMSE" in lines[-1]

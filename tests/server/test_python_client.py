@@ -4,6 +4,7 @@ import sys
 
 import pytest
 import soundfile
+from websockets.asyncio.server import serve
 
 from sisheng.client import ServerError, connect
 from sisheng.errors import DeviceError
@@ -84,3 +85,35 @@ async def test_the_cause_of_a_close_is_raised():
     with pytest.raises(ServerError, match="Cannot connect"):
         async with connect(server.url):
             pass
+
+
+@pytest.mark.parametrize("news", ['{"type":"applause","attempt":1}', '{"type":"pitch"}', "<html>"])
+async def test_an_unknown_event_is_passed_over_and_a_broken_one_is_raised(news):
+    async def later_server(socket):
+        await socket.recv()
+        await socket.send(news)
+        await socket.send('{"type":"result","attempt":1,"syllables":[],"voice":null,"new":1}')
+        await socket.wait_closed()
+
+    async with serve(later_server, "127.0.0.1", 0) as server:
+        address = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        async with connect(address) as client, asyncio.timeout(PATIENCE_S):
+            if "applause" in news:
+                assert (await client.check(b"", sample_rate=16000)).syllables == []
+            else:
+                with pytest.raises(ServerError, match="cannot be read"):
+                    await client.check(b"", sample_rate=16000)
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+async def test_this_computer_is_not_reached_through_a_proxy(server, monkeypatch, host):
+    asked = []
+    async with await asyncio.start_server(
+        lambda _, w: asked.append(w.close()), "127.0.0.1"
+    ) as proxy:
+        for name in "http_proxy", "https_proxy":
+            monkeypatch.setenv(name, f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "")
+        async with connect(f"ws://{host}:{server.port}") as client:
+            assert len(await client.read("好")) == 1
+    assert asked == []

@@ -18,7 +18,8 @@ import numpy as np
 import soundfile
 import soxr
 
-from tools.manifest import RATE_HZ, Clip, read_manifest, read_samples
+from sisheng.audio.clock import RATE_HZ
+from tools.manifest import Clip, read_manifest, read_samples
 
 FILE_RATE_HZ = 44100
 SISHENG = ["-m", "sisheng"]

@@ -14,11 +14,12 @@ import parselmouth
 
 import sisheng
 from sisheng.arrays import Array
+from sisheng.audio.clock import RATE_HZ
 from sisheng.audio.resample import resample
 from sisheng.events import PromptSyllable, Result
 from sisheng.feedback.correction import Correction, correct
 from sisheng.mandarin import parse_prompt
-from tools.manifest import RATE_HZ, Clip, read_manifest, read_samples
+from tools.manifest import Clip, read_manifest, read_samples
 
 ATTEMPT_S = 3.0
 TIMED_CLIPS = 20

@@ -12,12 +12,12 @@ from pathlib import Path
 import numpy as np
 
 from sisheng.arrays import Array
+from sisheng.audio.clock import RATE_HZ
 from sisheng.audio.samples import as_pcm
 from sisheng.client import connect
 from sisheng.events import Pitch, Result
 from tools.bench.server_process import Server
 from tools.bench.service import sentences
-from tools.manifest import RATE_HZ
 
 PARTS = 6
 

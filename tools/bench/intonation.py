@@ -8,11 +8,12 @@ import numpy as np
 import parselmouth
 
 from sisheng import Engine, pitch
+from sisheng.audio.clock import RATE_HZ
 from sisheng.intonation import METHODS, estimate
 from sisheng.intonation.phrasing import phrasing
 from tools.bench.qta import cpu_s
 from tools.intonation.corpus import sentences
-from tools.manifest import RATE_HZ, read_samples
+from tools.manifest import read_samples
 
 CLIPS = 10
 

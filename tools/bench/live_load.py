@@ -68,14 +68,14 @@ class Script:
         self, engine: Engine, samples: Array, rate_hz: int, prompt: str, blocks: int = 1
     ) -> None:
         """The microphone gives CHUNK_S blocks. With `blocks` 2 they go as the JavaScript client
-        sends them: in pairs, after 2 ms of silence, so that each pair completes an encoder step."""
+        sends them: in pairs, after 3 ms of silence, so that each pair completes an encoder step."""
         # With no voice carried over, each run of the script has the same events.
         self.start = framed(
             Start(sample_rate=rate_hz, prompt=prompt, voice=None, keep_audio=True, auto_end=True)
         )
         self.chunks: list[tuple[bytes, Progress | None]] = []
         session = engine.session(sample_rate=rate_hz, prompt=prompt, auto_end=True)
-        lead = bytes(2 * round(0.002 * rate_hz) * (blocks - 1))
+        lead = bytes(2 * round(0.003 * rate_hz) * (blocks - 1))
         pcm, size = lead + as_pcm(samples), 2 * round(CHUNK_S * rate_hz)
         progress, sent = Progress(), 0
         for n, end in enumerate(range(len(lead) + size, len(pcm) + size, size), 1):

@@ -13,9 +13,10 @@ import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
 from sisheng.arrays import Array
+from sisheng.audio.clock import RATE_HZ
 from tools.bench.browser import launch, write_microphone
 from tools.bench.server_process import Server
-from tools.manifest import RATE_HZ, read_manifest, read_samples
+from tools.manifest import read_manifest, read_samples
 
 SYLLABLES = 30
 REST_MS = 3000

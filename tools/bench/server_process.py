@@ -11,14 +11,25 @@ import psutil
 
 
 class Server:
-    """Ready once constructed. `banner` is its first line, and `log` its standard error."""
+    """Ready once constructed, if `wait`. `banner` is its first line; `log` its standard error."""
 
-    def __init__(self, *options: object, port: int = 0, **popen: Any) -> None:
-        self._log = tempfile.TemporaryFile("w+")  # noqa: SIM115 (closed on exit)
-        command = [sys.executable, "-m", "sisheng", "serve", "--no-open", "--port", port, *options]
+    def __init__(
+        self,
+        *options: object,
+        port: int = 0,
+        wait: bool = True,
+        python: object = sys.executable,
+        **popen: Any,
+    ) -> None:
+        self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115 (closed on exit)
+        command = [python, "-m", "sisheng", "serve", "--no-open", "--port", port, *options]
         self.process = subprocess.Popen(
             list(map(str, command)), stdout=subprocess.PIPE, stderr=self._log, text=True, **popen
         )
+        if wait:
+            self._read_banner()
+
+    def _read_banner(self) -> None:
         assert self.process.stdout
         self.banner = self.process.stdout.readline()
         found = re.search(r"(https?)://\S+:(\d+)/", self.banner)

@@ -16,13 +16,14 @@ import parselmouth
 import psutil
 
 from sisheng.arrays import Array
+from sisheng.audio.clock import RATE_HZ
 from sisheng.audio.resample import resample
 from sisheng.audio.samples import as_pcm
 from sisheng.engine import Engine
 from tools.bench import nuisances
 from tools.bench.live_load import CHUNK_S, Crowd, Delays, Script
 from tools.bench.server_process import Server
-from tools.manifest import RATE_HZ, read_manifest, read_samples
+from tools.manifest import read_manifest, read_samples
 
 IDLE_S = 10
 APP_RATE_HZ = 48000

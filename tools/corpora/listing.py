@@ -10,6 +10,7 @@ import msgspec
 
 from sisheng.errors import InputError, SishengError
 from sisheng.events import Region
+from sisheng.storage import write_whole
 
 
 class Recording(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -59,7 +60,7 @@ def write_listing(path: Path, recordings: Iterable[Recording]) -> None:
         example = f", such as {listed[0].audio}" if listed else ""
         raise InputError(f"None of the {len(listed)} recordings listed was found{example}.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(msgspec.json.Encoder().encode_lines(found))
+    write_whole(path, msgspec.json.Encoder().encode_lines(found))
     speakers = len({recording.speaker for recording in found})
     print(
         f"{path}: {len(found)} recordings by {speakers} speakers; "

@@ -18,10 +18,11 @@ from rich.console import Console
 from rich.progress import track as progress
 
 from sisheng.arrays import Array
+from sisheng.audio.clock import RATE_HZ
 from sisheng.pitch import track
 from tools.gao.classifiers import Classifier, confusions, train_blstm, train_svm
 from tools.gao.features import Utterance, describe, mean_pitch_st
-from tools.manifest import RATE_HZ, Clip, read_manifest, read_samples
+from tools.manifest import Clip, read_manifest, read_samples
 from tools.tables import show_header, show_row
 
 PAPER_TARGETS = {

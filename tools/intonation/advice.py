@@ -14,6 +14,7 @@ from rich.progress import track as progress
 
 from sisheng import Engine
 from sisheng.arrays import Array
+from sisheng.audio.clock import RATE_HZ
 from sisheng.events import Pitch, PromptSyllable, Result
 from sisheng.intonation.advice import CHECKS
 from sisheng.intonation.contour import STEP_S
@@ -22,7 +23,7 @@ from sisheng.mandarin import parse_prompt
 from sisheng.pipeline.telling import PHRASING_SYLLABLES
 from tools.intonation.corpus import sentences, spoken
 from tools.intonation.faults import FAULTS, with_faults
-from tools.manifest import RATE_HZ, read_samples
+from tools.manifest import read_samples
 from tools.tables import show_header, show_row
 
 PERCENTILES = 95, 97, 98, 99

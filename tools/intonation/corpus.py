@@ -7,9 +7,10 @@ from rich.progress import track as progress
 
 from sisheng import pitch
 from sisheng.arrays import Array
+from sisheng.audio.clock import RATE_HZ
 from sisheng.intonation.tonal import Spoken, tonal_commands
 from tools.intonation.generate import Example
-from tools.manifest import RATE_HZ, Clip, read_manifest, read_samples
+from tools.manifest import Clip, read_manifest, read_samples
 
 
 def sentences(manifest: Path) -> list[Clip]:

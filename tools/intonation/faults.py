@@ -8,12 +8,12 @@ import parselmouth
 from parselmouth.praat import call, run
 
 from sisheng.arrays import Array
+from sisheng.audio.clock import RATE_HZ
 from sisheng.events import PromptSyllable
 from sisheng.feedback.resynthesis.revoice import revoiced
 from sisheng.intonation.model import impulse_response
 from sisheng.intonation.tonal import Spoken
 from sisheng.praat import ADD_POINTS
-from tools.manifest import RATE_HZ
 
 _STEP_S = 0.01
 _FADE_SAMPLES = 160

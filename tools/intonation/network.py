@@ -7,6 +7,7 @@ import torch
 from torch import nn
 
 from sisheng.intonation.networks import STRIDE
+from sisheng.storage import replacing
 
 CHANNELS = 48
 
@@ -29,11 +30,14 @@ def build(signed: bool) -> nn.Sequential:
 
 def export(network: nn.Module, path: Path) -> None:
     """Write ONNX that takes any length and answers with probabilities."""
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+    with (
+        warnings.catch_warnings(action="ignore", category=DeprecationWarning),
+        replacing(path) as file,
+    ):
         torch.onnx.export(
             nn.Sequential(network, nn.Softmax(dim=1)).eval(),
             (torch.zeros(1, 2, 300),),
-            path,
+            file,  # type: ignore[arg-type]
             input_names=["contour"],
             output_names=["probabilities"],
             dynamic_axes={"contour": {2: "frames"}, "probabilities": {2: "steps"}},

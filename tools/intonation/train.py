@@ -3,7 +3,7 @@
     python -m tools.intonation.train WORK                    # positive, on generated contours
     python -m tools.intonation.train WORK --manifest TRAIN   # signed, on Mandarin sentences
 
-WORK holds the checkpoints: run the same command again to resume.
+WORK holds the checkpoints, and the networks under models/. Run the same command again to resume.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from sisheng.arrays import Array
 from sisheng.intonation.contour import prepare
 from sisheng.intonation.networks import STRIDE, Loss, features, model_name
 from sisheng.intonation.path import PHRASE, StatePath, path_on
-from sisheng.paths import data_folder
+from sisheng.storage import replacing
 from tools.intonation.corpus import mandarin_examples, sentences
 from tools.intonation.generate import TRAINING, Example, generate
 from tools.intonation.network import build, export
@@ -109,9 +109,8 @@ def train(loss: Loss, signed: bool, items: list[Item], steps: int, work: Path) -
                 f"{checkpoint.stem}: step {step} of {steps}, loss {np.mean(recent):.3f}", flush=True
             )
             recent.clear()
-            unfinished = checkpoint.with_suffix(".part")
-            torch.save((step, network.state_dict(), optimiser.state_dict()), unfinished)
-            unfinished.replace(checkpoint)
+            with replacing(checkpoint) as file:
+                torch.save((step, network.state_dict(), optimiser.state_dict()), file)
     return network.eval()
 
 
@@ -122,8 +121,9 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--manifest", type=Path)
     parser.add_argument("--steps", type=int, default=5000)
-    parser.add_argument("--out", type=Path, default=data_folder("exported_models"))
+    parser.add_argument("--out", type=Path, help="folder for the networks; WORK/models by default")
     options = parser.parse_args()
+    options.out = options.out or options.work / "models"
     torch.set_num_threads(1)
     signed = options.manifest is not None
     if signed:

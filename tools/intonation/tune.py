@@ -1,9 +1,9 @@
 """Search each method's settings, with the same data and number of trials for all of them.
 
-    python -m tools.intonation.tune                    # positive, on generated contours
-    python -m tools.intonation.tune --manifest TRAIN   # signed, on held-out training speakers
+    python -m tools.intonation.tune OUT                    # positive, on generated contours
+    python -m tools.intonation.tune OUT --manifest TRAIN   # signed, on held-out training speakers
 
-The result replaces that style's part of the package's tuned.json.
+OUT is the package's tuned.json with that style's part replaced.
 """
 
 import argparse
@@ -14,7 +14,8 @@ import numpy as np
 
 from sisheng.intonation import METHODS, Method, estimate
 from sisheng.intonation.measures import detection_rate
-from sisheng.intonation.tuning import TUNED_FILE, Tuning, style_name, tuned
+from sisheng.intonation.tuning import Tuning, style_name, tuned
+from sisheng.storage import write_whole
 from tools.intonation.corpus import mandarin_examples, sentences
 from tools.intonation.generate import TRAINING, Example, generate
 
@@ -100,6 +101,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
+    parser.add_argument("out", type=Path, help="a JSON file, in the form of the shipped tuned.json")
     parser.add_argument("--manifest", type=Path)
     parser.add_argument("--trials", type=int, default=250)
     parser.add_argument("--examples", type=int, default=100)
@@ -114,7 +116,7 @@ def main() -> None:
     found = {method: tune(method, signed, examples, options.trials) for method in options.methods}
     style = style_name(signed)
     encoded = msgspec.json.encode(tuned() | {style: tuned()[style] | found})
-    TUNED_FILE.write_bytes(msgspec.json.format(encoded) + b"\n")
+    write_whole(options.out, msgspec.json.format(encoded) + b"\n")
 
 
 if __name__ == "__main__":

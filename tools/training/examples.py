@@ -19,6 +19,7 @@ from sisheng.pipeline.units import ANY_SYLLABLE, SILENCE, units_of
 from sisheng.pitch.network import Weights
 from sisheng.pitch.tracker import rows_of
 from sisheng.pitch.voice import new_range
+from sisheng.storage import replacing
 from tools.training.augment import Augmenter, Take
 from tools.training.prepare import Speech
 
@@ -129,9 +130,8 @@ def _write_shard(path: Path) -> None:
     for n in range(SHARD):
         take = _draw(rng)
         fill(shard[n], take, _carried_voice(take.middle_st, rng), _pitch, rng)
-    with path.with_suffix(".part").open("wb") as file:
+    with replacing(path) as file:
         np.save(file, shard)
-    path.with_suffix(".part").replace(path)
 
 
 def write_examples(augmenter: Augmenter, pitch: Weights, folder: Path, count: int) -> None:

@@ -17,6 +17,7 @@ from sisheng.pipeline.encoder import SLOTS_HEARD
 from sisheng.pipeline.features import WINDOW
 from sisheng.pipeline.inputs import INPUTS
 from sisheng.pipeline.units import UNITS
+from sisheng.storage import replacing, write_whole
 from tools.training.networks import Encoder, ToneNetwork
 
 _EXTRA = 4  # two pinned units, and two idle ones that keep the width a multiple of four
@@ -93,12 +94,12 @@ class _Probabilities(nn.Module):
 def _export(model: nn.Module, inputs: dict[str, Tensor], outputs: list[str], path: Path) -> None:
     axes = {name: {0: "time", 1: "batch"} for name in [*inputs, *outputs]}
     axes |= {name: {1: "batch"} for name in axes if "state" in name}
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), replacing(path) as file:
         # The newer exporter has been reported to freeze a bidirectional LSTM's length.
         torch.onnx.export(
             model.eval(),
             tuple(inputs.values()),
-            path,
+            file,  # type: ignore[arg-type]
             dynamo=False,
             input_names=list(inputs),
             output_names=outputs,
@@ -111,11 +112,12 @@ def export_encoder(encoder: Encoder, path: Path, quantise: bool = True) -> None:
     model = _StreamingEncoder(copy.deepcopy(encoder).cpu())
     inputs = {"inputs": torch.zeros(2, 1, INPUTS), "state": torch.zeros_like(model.pins)}
     with tempfile.TemporaryDirectory() as folder:
-        exact = Path(folder) / "encoder.onnx" if quantise else path
-        _export(model, inputs, ["units", "summary", "next_state"], exact)
+        draft = Path(folder) / "encoder.onnx"
+        _export(model, inputs, ["units", "summary", "next_state"], draft)
         if quantise:
             # Seven-bit weights cannot overflow the sums of processors without VNNI.
-            quantize_dynamic(exact, path, per_channel=True, reduce_range=True)
+            quantize_dynamic(draft, draft, per_channel=True, reduce_range=True)
+        write_whole(path, draft.read_bytes())
 
 
 def export_tones(tones: ToneNetwork, path: Path, temperature: float = 1.0) -> None:

@@ -9,6 +9,8 @@ from typing import Any
 
 import torch
 
+from sisheng.storage import replacing
+
 Losses = dict[str, torch.Tensor]
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -98,8 +100,8 @@ def train(
             refresh()
         if time.monotonic() - shown > _CHECKPOINT_EVERY_S or step == steps:
             state = {name: part.state_dict() for name, part in parts.items()}
-            torch.save(state | {"step": step}, checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+            with replacing(checkpoint) as file:
+                torch.save(state | {"step": step}, file)
             left_s = (time.monotonic() - began) / (step - done) * (steps - step)
             figures = " ".join(f"{name} {value.item():.3f}" for name, value in terms.items())
             with torch.no_grad():

@@ -14,6 +14,7 @@ from scipy.ndimage import median_filter
 
 from sisheng.arrays import Array
 from sisheng.audio.clock import FRAME_S, FRAME_SAMPLES, RATE_HZ
+from sisheng.storage import replacing
 from tools.manifest import Clip, read_manifest, read_samples
 
 
@@ -113,9 +114,8 @@ def prepare(manifests: list[Path], noises: list[Path], run: Path) -> None:
     with Pool() as pool:
         speech = list(track(pool.imap(mark, clips, 16), "Marking pitch", len(clips)))
     run.mkdir(parents=True, exist_ok=True)
-    with (run / "prepared.part").open("wb") as file:
+    with replacing(run / "prepared.pickle") as file:
         pickle.dump(Prepared(clips, speech, [read_samples(path) for path in noises]), file)
-    (run / "prepared.part").replace(run / "prepared.pickle")
 
 
 def load_prepared(run: Path) -> Prepared:

@@ -1,22 +1,20 @@
 // The link to the server, and what the learner is told about it.
 
+import { tokenIn } from "../../sisheng.base.js";
 import { Client } from "../../sisheng.js";
 import { saveSetting, setting } from "../store/settings.js";
+import { byId } from "../ui/dom.js";
 import { connectionNotice } from "../ui/notices.js";
 
-/** A token arrives in the fragment. It is kept for later visits, and taken out of the address bar. */
-function takeToken() {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (token === null) return false;
-  saveSetting("token", token);
-  history.replaceState(null, "", location.pathname + location.search);
-  return true;
-}
+// A token arrives in the fragment. It is taken out of the address bar, and replaces a stored one
+// only once the server has accepted it.
+const linked = tokenIn(location.hash);
+const token = linked || setting("token");
+if (linked !== null) history.replaceState(null, "", location.pathname + location.search);
+if (linked && !setting("token")) saveSetting("token", linked);
+addEventListener("hashchange", () => tokenIn(location.hash) !== null && location.reload());
 
-takeToken();
-addEventListener("hashchange", () => takeToken() && location.reload());
-
-export const newClient = () => new Client(undefined, { token: setting("token") });
+export const newClient = () => new Client(undefined, { token });
 export const client = newClient();
 
 /** @type {(() => void)[]} */
@@ -26,8 +24,34 @@ let lost = false;
 /** @param {() => void} listener called when the server is back after a loss */
 export const onReturn = (listener) => returnListeners.push(listener);
 
+function askForToken() {
+  if (token !== setting("token")) return location.reload(); // the stored one may still be right
+  const typed = byId("token", HTMLInputElement);
+  byId("token-refused").hidden = !token;
+  byId("token-form").onsubmit = (event) => {
+    event.preventDefault();
+    // People paste the whole link as often as the token.
+    saveSetting("token", tokenIn(typed.value.trim()) ?? typed.value.trim());
+    location.hash = `token=${encodeURIComponent(setting("token"))}`;
+  };
+  byId("token-dialog", HTMLDialogElement).showModal();
+}
+
+/** A first start compiles before it takes connections. */
+async function sayIfCompiling() {
+  const answer = await fetch("healthz").catch(() => null);
+  const refusal = answer?.status === 503 ? await answer.json().catch(() => null) : null;
+  if (refusal?.code !== "compiling" || client.state === "open") return;
+  connectionNotice.warn(`${refusal.message} This page carries on by itself.`, "unsure");
+  const stop = client.on("status", ({ state }) => state === "open" && (stop(), connectionNotice.tell("Ready.")));
+}
+
+void sayIfCompiling();
+
 client.on("status", ({ state, error }) => {
-  if (state === "closed") connectionNotice.warn(error?.message ?? "The connection is closed.");
+  if (state === "open" && token !== setting("token")) saveSetting("token", token);
+  if (error?.code === "unauthorized") askForToken();
+  else if (state === "closed") connectionNotice.warn(error?.message ?? "The connection is closed.");
   if (state === "reconnecting" && !lost) {
     lost = true;
     connectionNotice.warn("Not connected to the server. Reconnecting…", "unsure");

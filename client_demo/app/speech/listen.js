@@ -29,7 +29,7 @@ export const isListening = () => document.body.dataset.phase !== "idle";
 function record(microphone, { prompt, voice, onStart }, signal) {
   const take = new Take(prompt, voice, microphone.sampleRate);
   const attempt = client.listen(microphone, { ...take.options, autoEnd: Boolean(prompt) });
-  const stopRecording = microphone.on("audio", (samples) => take.add(samples));
+  const stopRecording = attempt.on("audio", (samples) => take.add(samples));
   const followed = take.follow(attempt);
   attempt.on("pitch", () => {
     const patience = take.voicedAt === null ? PATIENCE_S.beforeSpeech : take.voicedAt + PATIENCE_S.afterSpeech;

@@ -21,6 +21,10 @@ BLOCK_SAMPLES = 1 << 17
 # Tags that editors append to an MP3 reach the decoder as a bad packet or two.
 MOST_BAD_PACKETS = 3
 CUT_SHORT = "is cut short or damaged; copy or export it again"
+SILK = (
+    "is a WeChat or QQ voice message (SILK), which cannot be read; record with the phone's voice"
+    " recorder and send that as a file"
+)
 
 
 def read_audio(path: str | Path) -> tuple[Array, int]:
@@ -46,6 +50,8 @@ def _frames(path: str | Path) -> Iterator[av.AudioFrame]:
         with Path(path).open("rb") as file:
             if not file.peek(1):
                 raise AudioError("is empty")
+            if b"#!SILK" in file.peek(7)[:7]:
+                raise AudioError(SILK)
             yield from _decode(file)
     except AudioError as error:
         raise AudioError(f"{path} {error}.") from None

@@ -46,14 +46,7 @@ class Microphone:
     async def __aenter__(self) -> Self:
         sounddevice = _sounddevice()
         self._loop = asyncio.get_running_loop()
-        try:
-            found = sounddevice.query_devices(self._device, "input")
-        except (sounddevice.PortAudioError, ValueError) as error:
-            if self._device is None:
-                raise DeviceError("No microphone was found; plug one in and try again.") from error
-            raise DeviceError(
-                f'"{self._device}" does not name one microphone; see `sisheng listen --devices`.'
-            ) from error
+        found = _find(sounddevice, self._device)
         self.name: str = found["name"]
         self.sample_rate = round(found["default_samplerate"])
         try:
@@ -110,6 +103,17 @@ class Microphone:
         self._loop.call_soon_threadsafe(self._news.set)
 
 
+def _find(sounddevice: ModuleType, wanted: int | str | None) -> dict[str, Any]:
+    # Windows lists a microphone once for each host API, whose name then tells them apart.
+    apis = sounddevice.query_hostapis() if isinstance(wanted, str) else []
+    for query in wanted, *(f"{wanted} {api['name']}" for api in apis):
+        with suppress(sounddevice.PortAudioError, ValueError):
+            return dict(sounddevice.query_devices(query, "input"))
+    if wanted is None:
+        raise DeviceError("No microphone was found; plug one in and try again.")
+    raise DeviceError(f'"{wanted}" does not name one microphone; see `sisheng listen --devices`.')
+
+
 def _sounddevice() -> ModuleType:
     try:
         import sounddevice
@@ -117,4 +121,6 @@ def _sounddevice() -> ModuleType:
         raise DeviceError(
             "The microphone needs PortAudio: install it (on Debian or Ubuntu, libportaudio2)."
         ) from error
+    except Exception as error:  # its PortAudioError, which a failed import leaves us no name for
+        raise DeviceError(f"The sound system cannot be started: {error}.") from error
     return sounddevice

@@ -19,7 +19,14 @@ SEGMENT_ID, CLUSTER_ID = 0x18538067, 0x1F43B675
 
 def ends_early(file: BinaryIO, container: str) -> bool:
     """Whether a file stops inside one of its container's own parts."""
-    check = {"wav": _wav_ends_early, "ogg": _ogg_ends_early, "matroska": _matroska_ends_early}
+    check = {
+        "wav": _wav_ends_early,
+        "ogg": _ogg_ends_early,
+        "matroska": _matroska_ends_early,
+        "w64": _w64_ends_early,
+        "au": _au_ends_early,
+        "caf": _caf_ends_early,
+    }
     if container not in check or not file.seekable():
         return False
     size = file.seek(0, os.SEEK_END)
@@ -58,6 +65,26 @@ def _wav_ends_early(file: BinaryIO, size: int) -> bool:
     return header.startswith(b"RIFF") and (
         size + 44 < int.from_bytes(header[4:8], "little") < UNKNOWN_WAV_BYTES
     )
+
+
+def _w64_ends_early(file: BinaryIO, size: int) -> bool:
+    return size < int.from_bytes(file.read(24)[16:], "little") < 2**62  # or else it is unknown
+
+
+def _au_ends_early(file: BinaryIO, size: int) -> bool:
+    header = file.read(12)
+    offset, length = int.from_bytes(header[4:8]), int.from_bytes(header[8:])
+    return size < offset + length and length != 0xFFFFFFFF
+
+
+def _caf_ends_early(file: BinaryIO, size: int) -> bool:
+    file.seek(8)
+    while len(chunk := file.read(12)) == 12:
+        length = int.from_bytes(chunk[4:], signed=True)
+        if length < 0 or file.tell() + length > size:
+            return length > 0  # a recorder may leave the last chunk's length open
+        file.seek(length, os.SEEK_CUR)
+    return False
 
 
 def _ogg_ends_early(file: BinaryIO, size: int) -> bool:

@@ -11,6 +11,7 @@ import jinja2
 from sisheng.classroom import sketches
 from sisheng.classroom.grading import Grade
 from sisheng.feedback import wording
+from sisheng.storage import write_whole
 from sisheng.transcript import Transcript
 
 MOST_ERRORS, MOST_EXAMPLES = 8, 5
@@ -61,7 +62,7 @@ def write_class_report(
         sketches=sketches,
         wording=wording,
     )
-    path.write_text(page, encoding="utf-8", errors="replace")
+    write_whole(path, page.encode(errors="replace"))
 
 
 def commonest_errors(attempts: Sequence[Transcript]) -> list[Confusion]:

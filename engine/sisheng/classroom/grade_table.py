@@ -1,6 +1,7 @@
 """Grades as a CSV file for a spreadsheet, one row a recording."""
 
 import csv
+import io
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from sisheng.classroom.grading import Grade
 from sisheng.feedback import wording
 from sisheng.mandarin.spelling import marked
+from sisheng.storage import write_whole
 
 VERDICTS = ("correct", "wrong", "unsure", "missed")
 COLUMNS = (
@@ -19,11 +21,11 @@ FORMULA_START = re.compile(r"""(^|[,;])(?=[\s"]*[-=+@－＝＋＠])""")
 
 
 def write_grade_table(path: Path, grades: Sequence[Grade], delimiter: str) -> None:
-    # Without the BOM, Excel misreads the hanzi.
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.DictWriter(file, COLUMNS, delimiter=delimiter)
-        writer.writeheader()
-        writer.writerows({name: _inert(cell) for name, cell in _row(g).items()} for g in grades)
+    table = io.StringIO(newline="")
+    writer = csv.DictWriter(table, COLUMNS, delimiter=delimiter)
+    writer.writeheader()
+    writer.writerows({name: _inert(cell) for name, cell in _row(g).items()} for g in grades)
+    write_whole(path, table.getvalue().encode("utf-8-sig", "replace"))  # Excel needs the BOM
 
 
 def _row(grade: Grade) -> dict[str, object]:

@@ -18,6 +18,7 @@ from sisheng.cli.options import (
 from sisheng.cli.outputs import Force, claim
 from sisheng.cli.terminal import complain, print_json, printable
 from sisheng.errors import AudioError, InputError
+from sisheng.storage import write_whole
 
 if TYPE_CHECKING:
     from sisheng.engine import Engine
@@ -135,14 +136,12 @@ def _hear(
 
 def _write(job: Job, attempt: "Transcript") -> None:
     if job.corrected:
-        import soundfile
-
         from sisheng.audio.files import read_audio
+        from sisheng.audio.samples import wav_bytes
         from sisheng.feedback.correction import correct
 
         fixed = correct(*read_audio(job.recording), attempt.result, attempt.prompt)
-        with job.corrected.open("wb") as file:
-            soundfile.write(file, fixed.samples, fixed.sample_rate, "PCM_16", format="WAV")
+        write_whole(job.corrected, wav_bytes(fixed.samples, fixed.sample_rate))
     if job.textgrid:
         from sisheng.cli.exports.annotation import write_annotation
 

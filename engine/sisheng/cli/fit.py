@@ -8,8 +8,9 @@ import typer
 from sisheng.cli.exports.figures import check_plot_path
 from sisheng.cli.options import Json, Plot, Tier, file_option
 from sisheng.cli.outputs import Force, claim
-from sisheng.cli.terminal import print_json, printable
+from sisheng.cli.terminal import complain, print_json, printable
 from sisheng.errors import InputError
+from sisheng.storage import write_whole
 
 MODEL_STEP_S = 0.005
 
@@ -63,8 +64,18 @@ def fit(
     syllables, contour = read_syllables(textgrid, tier), read_contour(pitch)
     # As in TargetOptimizer, a pause belongs to the target after it.
     edges = [syllables[0].start, *(syllable.end for syllable in syllables)]
-    if not np.any((contour.times >= edges[0]) & (contour.times <= edges[-1])):
+    first, last = syllables[0], syllables[-1]
+    # A PitchTier may end with its last voiced frame, a little before the syllable does.
+    if last.start >= contour.end or last.end > contour.end + 0.5 or first.end <= contour.start:
+        raise InputError(
+            f"The syllables of {textgrid} run from {first.start:g} to {last.end:g} s, but {pitch}"
+            f" from {contour.start:g} to {contour.end:g} s; do the two belong together?"
+        )
+    counts = np.diff(np.searchsorted(contour.times, edges))
+    if not counts.any():
         raise InputError(f"{pitch} has no pitch within the syllables of {textgrid}.")
+    for number in np.flatnonzero(counts == 0):
+        complain(f"Target {number + 1} ({syllables[number].label}) has no pitch to be fitted to.")
     found = qta.fit(
         contour.times,
         contour.f0_hz,
@@ -84,7 +95,7 @@ def fit(
     edges, labels = found.boundaries.tolist(), [syllable.label for syllable in syllables]
     error = f"RMSE {found.rmse:.4f} st, cost {found.cost:.4f}"
     if csv:
-        csv.write_text(target_table(found), encoding="utf-8")
+        write_whole(csv, target_table(found).encode())
     if json:
         wire = {"labels": labels, "boundaries": edges, "targets": found.targets}
         print_json({**wire, "rmse": found.rmse, "cost": found.cost})

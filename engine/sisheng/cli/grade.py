@@ -1,5 +1,6 @@
 """`sisheng grade`: a class's recordings against the teacher's list."""
 
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -40,6 +41,7 @@ def grade(
     from sisheng.classroom.grading import grade_all
     from sisheng.classroom.recordings import Recordings
 
+    signal.signal(signal.SIGINT, _interrupt_once)
     recordings = Recordings(folder)
     listed = read_class_list(class_list, recordings)
     claim([csv, html], [class_list, *recordings.paths], force)
@@ -71,3 +73,9 @@ def grade(
     typer.echo(printable(f"{done}; wrote {csv} and {html}."))
     if failed:
         raise typer.Exit(1)
+
+
+def _interrupt_once(*_: object) -> None:
+    """After one Ctrl-C the recordings under way are finished. A second ends the program at once."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    raise KeyboardInterrupt

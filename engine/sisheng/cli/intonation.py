@@ -13,8 +13,12 @@ from sisheng.errors import InputError
 def intonation(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A recording or a PitchTier.")],
     signed: Annotated[
-        bool, typer.Option("--signed", help="Allow negative commands: use this for Mandarin.")
-    ] = False,
+        bool,
+        typer.Option(
+            "--signed/--positive",
+            help="Mandarin needs negative commands too; Japanese and English do not.",
+        ),
+    ] = True,
     method: Annotated[
         Literal["narusawa", "space", "fix", "init", "init_fix"],
         typer.Option(help="How the commands are found."),

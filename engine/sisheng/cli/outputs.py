@@ -14,7 +14,7 @@ Force = Annotated[bool, typer.Option("--force", help="Overwrite output files tha
 
 def claim(outputs: Iterable[Path | None], inputs: Iterable[Path | None], force: bool) -> None:
     """Refuse, before any work is done, outputs that cannot or must not be written."""
-    sources = [path for path in inputs if path and path.exists()]
+    sources = {_identity(path) for path in inputs if path and path.exists()}
     claimed = set()
     for path in filter(None, outputs):
         if path.resolve() in claimed:
@@ -25,9 +25,18 @@ def claim(outputs: Iterable[Path | None], inputs: Iterable[Path | None], force: 
         if not path.parent.is_dir():
             raise InputError(f"{path} cannot be written, as there is no folder {path.parent}.")
         if path.exists():
-            if any(path.samefile(source) for source in sources):
+            if _identity(path) in sources:
                 raise InputError(f"{path} is an input; give the output another name.")
             if not force:
                 raise InputError(f"{path} exists; give another name, or --force to overwrite it.")
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
+        # A file is replaced by a new one in its folder; a device or a pipe is written as it is.
+        needed = [path] * path.exists() + [path.resolve().parent] * (
+            path.is_file() or not path.exists()
+        )
+        if not all(os.access(each, os.W_OK) for each in needed):
             raise InputError(f"{path} cannot be written, for lack of permission.")
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino

@@ -1,4 +1,4 @@
-"""The methods and their settings. `python -m tools.intonation.tune` writes tuned.json."""
+"""The methods and their settings. `python -m tools.intonation.tune` makes tuned.json."""
 
 from functools import cache
 from pathlib import Path

@@ -1,13 +1,13 @@
 """Who may talk to the server: the checks of Host, Origin and token."""
 
 import hmac
-import ipaddress
 import socket
 from contextlib import suppress
 from urllib.parse import unquote, urlsplit
 
 from starlette.datastructures import Headers
 
+from sisheng.addresses import as_address, is_loopback
 from sisheng.errors import InputError
 from sisheng.server.refusals import RefusalError
 from sisheng.server.settings import Settings
@@ -15,16 +15,6 @@ from sisheng.server.settings import Settings
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 Origin = tuple[str, str, int | None]
-
-
-def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    with suppress(ValueError):
-        return ipaddress.ip_address(host)
-    return None
-
-
-def is_loopback(host: str) -> bool:
-    return address.is_loopback if (address := _address(host)) else host == "localhost"
 
 
 def _split(url: str) -> Origin | None:
@@ -79,7 +69,7 @@ class Access:
         host, holds_token = _single(headers, "Host"), self._holds_token(headers)
         _, name, _ = _split(f"http://{host}") or ("", "", None)
         # Only a name can be rebound, so any address that reaches a public server is its own.
-        ours = is_loopback(name) or name in self._names or (self._any_address and _address(name))
+        ours = is_loopback(name) or name in self._names or (self._any_address and as_address(name))
         if not (ours or holds_token):
             message = "The server does not go by this name: add its address with --allow-origin."
             raise RefusalError("forbidden", message)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sisheng.errors import InputError
+from sisheng.storage import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -51,4 +52,5 @@ def figure(path: Path, width_in: float, height_in: float) -> Iterator["Figure"]:
         warnings.filterwarnings("ignore", "Glyph")  # without such a font the pinyin still shows
         drawing = Figure((width_in, height_in), dpi=130, layout="constrained")
         yield drawing
-        drawing.savefig(path)
+        with replacing(path) as file:
+            drawing.savefig(file, format=path.suffix[1:].lower())

@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import quote
 
+from sisheng.addresses import is_loopback
 from sisheng.cli.hosting.sockets import bind, url
-from sisheng.server.access import is_loopback, is_public
+from sisheng.server.access import is_public
 from sisheng.server.settings import Settings
 
 
