@@ -1,19 +1,48 @@
-"""Set up a clone in `.venv`, then open the app or run the tests. It needs only Python 3.11+.
+"""Set up a clone in `.venv`, then open the app or run the tests. It needs only Python.
 
 python start.py [OPTION...]         `sisheng serve`, with these options
 python start.py test [OPTION...]    pytest, with these options
 """
 
+from __future__ import annotations  # so that an old Python gets as far as being told
+
 import hashlib
 import os
+import platform
+import signal
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+OLDEST, NEWEST = (3, 11), (3, 14)
+
+
+def _release(version: str) -> tuple[int, ...]:
+    return tuple(int(part) for part in version.split(".")[:2] if part.isdigit())
+
+
+def obstacle() -> str | None:
+    """Why some library of ours has no ready-made build here, if so. pip would try to compile it."""
+    if not OLDEST <= _release(platform.python_version()) <= NEWEST:
+        return f"sisheng needs Python 3.11 to 3.14, and this is {platform.python_version()}."
+    if platform.python_implementation() != "CPython" or sysconfig.get_config_var("Py_GIL_DISABLED"):
+        return "sisheng needs the usual CPython, not PyPy or a free-threaded build."
+    system, build = platform.system(), sysconfig.get_platform()
+    if system == "Darwin":
+        if platform.machine() != "arm64":
+            return "On a Mac, sisheng needs Apple silicon and a Python built for it, not for Intel."
+        if _release(platform.mac_ver()[0]) < (14,):
+            return f"sisheng needs macOS 14 or later, and this is {platform.mac_ver()[0]}."
+    elif build not in ("linux-x86_64", "win-amd64"):
+        return f"Outside macOS, sisheng needs 64-bit Linux or Windows on Intel or AMD, not {build}."
+    elif system == "Linux" and _release(platform.libc_ver()[1]) < (2, 28):
+        return "On Linux, sisheng needs glibc 2.28 or later, which Alpine and old releases lack."
+    return None
 
 
 def set_up(extras: str) -> None:
@@ -30,8 +59,9 @@ def set_up(extras: str) -> None:
 
 
 def main(arguments: list[str]) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this file must say so on an older Python)
-        sys.exit("sisheng needs Python 3.11 or later.")
+    reason = obstacle()
+    if reason:
+        sys.exit(reason)
     testing = arguments[:1] == ["test"]
     try:
         set_up("[test]" if testing else "")
@@ -41,9 +71,11 @@ def main(arguments: list[str]) -> None:
         os.chdir(ROOT)
     module = ["pytest", *arguments[1:]] if testing else ["sisheng", "serve", *arguments]
     command = [str(PYTHON), "-m", *module]
-    if os.name == "nt":  # where exec would return to the prompt at once
-        sys.exit(subprocess.call(command))
-    os.execv(PYTHON, command)
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    # On Windows exec would return to the prompt at once. Ctrl-C is for the child, which needs time.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    sys.exit(subprocess.call(command))
 
 
 if __name__ == "__main__":

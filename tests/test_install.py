@@ -1,22 +1,21 @@
-"""A wheel and a git URL, each installed outside the checkout, serve the app and check a file.
-
-Only sisheng itself is installed. Its dependencies are this environment's, so no network is needed.
-"""
+"""sisheng as users get it: by `start.py`, from a git URL, and as a wheel on other Pythons."""
 
 import json
 import os
+import platform
 import re
-import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
 
 import pytest
 import soundfile
 
-import sisheng
+import start
+from sisheng.client import connect
 from tests.recordings import say
+from tests.server.talk import get
 from tools.bench.server_process import Server
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -27,7 +26,7 @@ BUILD_HERE = ["--no-build-isolation", "--python", sys.executable]
 def run(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stderr
-    return done.stdout
+    return done
 
 
 @pytest.fixture(scope="module")
@@ -42,41 +41,71 @@ def repository(tmp_path_factory):
     return folder
 
 
-def lend_compiled_code(package):
-    """Spare the installed copy its first compilation. numba goes by the source's time stamp."""
-    ours = Path(sisheng.__file__).parent
-    for source in package.rglob("*.py"):
-        twin = ours / source.relative_to(package)
-        shutil.copystat(twin, source)
-        for compiled in twin.parent.glob(f"__pycache__/{twin.stem}.*.nb[ic]"):
-            (source.parent / "__pycache__").mkdir(exist_ok=True)
-            shutil.copy(compiled, source.parent / "__pycache__")
-
-
-@pytest.mark.parametrize("road", ["wheel", "git"])
-def test_an_installed_copy_serves_the_app_and_checks_a_file(road, repository, engine, tmp_path):
+def test_a_git_url_installs_the_models_and_the_app(repository, tmp_path):
     source = f"sisheng @ git+{repository.as_uri()}"
-    if road == "wheel":
-        run(*UV, "build", *BUILD_HERE, "--out-dir", tmp_path, repository)  # by way of the sdist
-        (source,) = tmp_path.glob("*.whl")
-    site = tmp_path / "site"
-    run(*UV, "pip", "install", *BUILD_HERE, "--no-deps", "--target", site, source)
-    lend_compiled_code(site / "sisheng")
-    outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
+    run(*UV, "pip", "install", *BUILD_HERE, "--no-deps", "--target", tmp_path, source)
+    for name in "exported_models/encoder.onnx", "client_demo/index.html", "cli/hosting/guide.html":
+        assert (tmp_path / "sisheng" / name).is_file()
 
-    where = (
-        "import sisheng.paths as p; print(*map(p.data_folder, ['exported_models', 'client_demo']))"
-    )
-    assert run(sys.executable, "-c", where, **outside).count(str(site / "sisheng")) == 2
-    assert (site / "sisheng/classroom/class_report.html").is_file()
 
-    soundfile.write(tmp_path / "a.wav", say("ma1 ma4"), 16000)
-    line = run(site / "bin/sisheng", "check", "a.wav", "--prompt", "妈马", "--json", **outside)
-    assert [each["verdict"] for each in json.loads(line)["syllables"]] == ["correct", "wrong"]
+@pytest.mark.parametrize("version", [start.OLDEST, start.NEWEST], ids="{0[0]}.{0[1]}".format)
+async def test_the_wheel_works_with_freshly_resolved_dependencies(version, repository, tmp_path):
+    python = ROOT / ".pythons/{}.{}/bin/python".format(*version)
+    if not python.exists():
+        pytest.skip(f"needs {python.relative_to(ROOT)}, which .ci/run installs")
+    run(*UV, "build", *BUILD_HERE, "--out-dir", tmp_path, repository)  # by way of the sdist
+    (wheel,) = tmp_path.glob("*.whl")
+    run(python, "-m", "venv", tmp_path / "venv")
+    python, sisheng = tmp_path / "venv/bin/python", tmp_path / "venv/bin/sisheng"
+    run(python, "-m", "pip", "install", "--only-binary", ":all:", wheel)
+    outside = {"cwd": tmp_path, "env": {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}}
+    speech = say("ma1 ma4", 48000)
 
-    with Server(**outside) as server:
-        fetch = build_opener(ProxyHandler({})).open
-        page = fetch(server.url).read()
+    # One of the two compiles at its first start, and the other ahead of it.
+    if ahead := version == start.NEWEST:
+        assert "Compiling" in run(sisheng, "compile", **outside).stderr
+    with Server(python=python, **outside) as server:
+        page = get(server, "/").body
         assert page == (ROOT / "client_demo/index.html").read_bytes()
         for name in re.findall(r'(?:src|href)="([\w/.]+\.(?:js|css))"', page.decode()):
-            assert fetch(server.url + name.lstrip("/")).read()
+            assert get(server, f"/{name}").status == 200
+        async with connect(server.url) as client:
+            result = await client.check(speech, sample_rate=48000, prompt="妈马", keep_audio=True)
+            assert [each.verdict for each in result.syllables] == ["correct", "wrong"]
+            assert (await client.correct()).changed == [False, True]
+        assert server.stop() == 0
+        assert [line[:9] for line in server.log.splitlines()] == ([] if ahead else ["Compiling"])
+
+    (tmp_path / "class").mkdir()
+    soundfile.write(tmp_path / "class/a.flac", speech, 48000)
+    checked = run(sisheng, "check", "class/a.flac", "--prompt", "妈马", "--json", **outside)
+    verdicts = [each["verdict"] for each in json.loads(checked.stdout)["syllables"]]
+    assert (verdicts, checked.stderr) == (["correct", "wrong"], "")
+    (tmp_path / "list.csv").write_text("file,prompt\na.flac,妈马\n", encoding="utf-8")
+    run(sisheng, "grade", "class", "list.csv", **outside)
+    assert ",a.flac,妈马,2,1,1,0,0,50," in (tmp_path / "grades.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("python", "system", "build", "release", "cause"),
+    [
+        ("3.11.0", "Linux", "linux-x86_64", "2.28", None),
+        ("3.14.2", "Windows", "win-amd64", "", None),
+        ("3.12.1", "Darwin", "macosx-10.13-arm64", "14.0", None),
+        ("3.10.9", "Linux", "linux-x86_64", "2.36", "this is 3.10.9"),
+        ("3.15.0", "Linux", "linux-x86_64", "2.36", "this is 3.15.0"),
+        ("3.12.1", "Linux", "linux-aarch64", "2.36", "not linux-aarch64"),
+        ("3.12.1", "Linux", "linux-x86_64", "", "Alpine"),
+        ("3.12.1", "Windows", "win32", "", "not win32"),
+        ("3.12.1", "Darwin", "macosx-10.13-x86_64", "15.1", "Apple silicon"),
+        ("3.12.1", "Darwin", "macosx-10.13-arm64", "13.6.1", "this is 13.6.1"),
+    ],
+)
+def test_start_names_what_is_not_supported(monkeypatch, python, system, build, release, cause):
+    monkeypatch.setattr(platform, "python_version", lambda: python)
+    monkeypatch.setattr(platform, "system", lambda: system)
+    monkeypatch.setattr(platform, "machine", lambda: build.rpartition("-")[2])
+    monkeypatch.setattr(platform, "mac_ver", lambda: (release,))
+    monkeypatch.setattr(platform, "libc_ver", lambda: ("glibc", release))
+    monkeypatch.setattr(sysconfig, "get_platform", lambda: build)
+    assert cause in start.obstacle() if cause else start.obstacle() is None

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import AsyncExitStack
 
+import numpy as np
 import psutil
 import pytest
 
@@ -106,9 +107,10 @@ async def test_sigterm_lets_a_running_attempt_finish(workers):
         await eventually(lambda: all_gone(family))
 
 
+@pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize(("number", "grace_s"), [(signal.SIGTERM, 0.2), (signal.SIGINT, 1000)])
-async def test_ctrl_c_or_the_end_of_the_grace_gives_the_result_so_far(number, grace_s):
-    with Server("--grace-seconds", grace_s) as server:
+async def test_ctrl_c_or_the_end_of_the_grace_gives_the_result_so_far(number, grace_s, workers):
+    with Server("--grace-seconds", grace_s, "--workers", workers) as server:
         async with connect(server) as socket:
             await start(socket, prompt=PROMPT)
             await socket.send(pcm("qu4"))
@@ -143,3 +145,36 @@ async def test_workers_share_the_clients_and_a_dead_one_is_replaced():
         family = server.family()
         server.process.kill()
         await eventually(lambda: all_gone(family))
+
+
+async def test_threads_and_memory_stay_flat_over_a_thousand_attempts():
+    audio = pcm("ma1", 48000, lead=0.1, tail=0.1)
+    with Server() as server:
+        worker, marks = server.family()[0], []
+        for attempts in 500, 1000:
+            for _ in range(attempts // 10):
+                async with connect(server) as socket:
+                    for _ in range(10):
+                        fields = {"sample_rate": 48000, "prompt": "妈", "keep_audio": True}
+                        *_, result = await attempt(socket, audio, 2**15, **fields)
+            marks.append((worker.num_threads(), worker.num_fds(), worker.memory_info().rss))
+        assert column(result, "verdict") == ["correct"]
+    threads, files, memory = np.subtract(marks[1], marks[0])
+    assert threads <= 0
+    assert files <= 1  # the last connection may still be closing
+    assert memory < 4e6
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+async def test_a_request_at_the_moment_of_a_stop_is_answered(workers):
+    """One that was left hanging would keep its sender waiting out the whole grace."""
+    with Server("--workers", workers, "--grace-seconds", 1000) as server:
+        async with connect(server) as speaking:
+            await start(speaking)
+            await until(speaking, "ready")
+            asking = [asyncio.to_thread(get, server, "/healthz") for _ in range(60)]
+            asking.insert(20, asyncio.to_thread(server.process.terminate))
+            answers = await asyncio.gather(*asking, return_exceptions=workers > 1)
+            assert not any(isinstance(answer, TimeoutError) for answer in answers)
+            await send(speaking, "end")
+            assert kinds(await until_closed(speaking))[-2:] == ["result", "error"]

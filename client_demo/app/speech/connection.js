@@ -43,7 +43,15 @@ async function sayIfCompiling() {
   const refusal = answer?.status === 503 ? await answer.json().catch(() => null) : null;
   if (refusal?.code !== "compiling" || client.state === "open") return;
   connectionNotice.warn(`${refusal.message} This page carries on by itself.`, "unsure");
-  const stop = client.on("status", ({ state }) => state === "open" && (stop(), connectionNotice.tell("Ready.")));
+  // A press of Speak would otherwise wait, and open the microphone when it is least expected.
+  const views = document.querySelectorAll("#practice-view, #ear-view");
+  for (const view of views) view.toggleAttribute("inert", true);
+  const stop = client.on("status", ({ state }) => {
+    if (state !== "open") return;
+    stop();
+    for (const view of views) view.removeAttribute("inert");
+    connectionNotice.tell("Ready.");
+  });
 }
 
 void sayIfCompiling();

@@ -101,6 +101,8 @@ def _start_daemon(folder: Path) -> "subprocess.Popen[bytes]":
             "--use-pid-file=no",
             "--exit-idle-time=30",  # so that it ends by itself if we are killed
             f"--load=module-pipe-source {source}",
+            # Firefox records only while it can play. With rewinds, a sink takes 2 s to start.
+            "--load=module-null-sink norewinds=1",
             f"--load=module-native-protocol-unix socket={folder}/socket auth-anonymous=1",
         ],
         env={"PATH": os.environ["PATH"], "HOME": str(folder), "XDG_RUNTIME_DIR": str(folder)},

@@ -46,7 +46,7 @@ class Conversation:
                 async with asyncio.timeout(None) as self._deadline:
                     await self._outbox.send_all(send)
         finally:
-            self._closed = True
+            self._closed, self._attempt = True, None  # its audio goes now, not at a collection
             self._release()
             self._timer.cancel()
             for task in self._reading, *self._requests.pending:

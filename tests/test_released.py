@@ -1,0 +1,69 @@
+"""Programs that follow the docs keep working: today's docs, and those of the first release."""
+
+import re
+import subprocess
+import sys
+import tarfile
+
+import pytest
+import soundfile
+
+from tests.recordings import say
+from tests.server.process import Server
+from tests.server.talk import PATIENCE_S, PROMPT, ROOT, SAID, pcm, program
+
+FIRST_RELEASE = "8c9ca10"
+
+
+@pytest.fixture(scope="module")
+def first_release(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("first")
+    parts = "README.md docs examples client_demo package.json tests/server/javascript_client.mjs"
+    archive = [program("git"), "archive", "-o", folder / "all.tar", FIRST_RELEASE, *parts.split()]
+    if subprocess.run(archive, cwd=ROOT, capture_output=True).returncode:
+        pytest.skip("needs the project's git history")
+    with tarfile.open(folder / "all.tar") as tar:
+        tar.extractall(folder, filter="data")
+    return folder
+
+
+@pytest.mark.parametrize("release", ["first", "this"])
+def test_every_python_example_runs(release, request, tmp_path):
+    root = request.getfixturevalue("first_release") if release == "first" else ROOT
+    pages = [page.read_text("utf-8") for page in [root / "README.md", *root.glob("docs/*.md")]]
+    examples = [code for page in pages for code in re.findall(r"```python\n(.*?)```", page, re.S)]
+    assert len(examples) >= 8
+    for name, said in {"said": SAID, "nihao": "ni2 hao4", "mandarin": SAID}.items():
+        soundfile.write(tmp_path / f"{name}.wav", say(said), 16000)
+    runner = "\n".join(f"exec({code!r}, {{'samples': samples}})" for code in examples)
+    given = "import soundfile; samples = soundfile.read('nihao.wav', dtype='float32')[0]\n"
+    with Server() as server:
+        command = [sys.executable, "-c", given + runner, server.url, "said.wav", PROMPT]
+        printed = subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
+    assert "[(2, 'correct'), (4, 'wrong')]" in printed
+    assert printed.count("0 4 correct\n1 2 correct\n2 3 correct\n3 1 correct\n") == 2
+
+
+def test_the_first_javascript_client_works(first_release, tmp_path):
+    node, token = [program("node"), "--experimental-websocket", "--no-warnings"], "a/(b)="
+    say(SAID).tofile(tmp_path / "said")
+    with Server("--token", token) as first:
+        example = [
+            *node,
+            first_release / "examples/feedback.mjs",
+            f"{first.url}#token={token}",
+            PROMPT,
+        ]
+        assert (
+            subprocess.check_output(example, input=pcm(), timeout=PATIENCE_S).count(b"correct") == 4
+        )
+        script = first_release / "tests/server/javascript_client.mjs"
+        command = [*node, script, first.url, token, tmp_path / "said", PROMPT]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as client:
+            try:
+                assert client.stdout.readline() == "restart\n"
+                first.kill()
+                with Server("--token", token, "--idle-seconds", 1, port=first.port):
+                    assert client.communicate(timeout=PATIENCE_S)[0] == "done\n"
+            finally:
+                client.kill()
