@@ -30,3 +30,8 @@ def pytest_sessionfinish(session):
     if os.environ.get("CI") and reporter.stats.get("skipped"):
         reporter.write_line("CI must run every test, and some were skipped.")
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def careful_engine():
+    return sisheng.Engine(second_hearing=True)

@@ -11,6 +11,7 @@ import soundfile
 from tests.recordings import say
 from tests.server.process import Server
 from tests.server.talk import PATIENCE_S, PROMPT, ROOT, SAID, pcm, program
+from tests.server.test_javascript_client import drive_client, node
 
 FIRST_RELEASE = "8c9ca10"
 
@@ -45,25 +46,9 @@ def test_every_python_example_runs(release, request, tmp_path):
 
 
 def test_the_first_javascript_client_works(first_release, tmp_path):
-    node, token = [program("node"), "--experimental-websocket", "--no-warnings"], "a/(b)="
-    say(SAID).tofile(tmp_path / "said")
-    with Server("--token", token) as first:
-        example = [
-            *node,
-            first_release / "examples/feedback.mjs",
-            f"{first.url}#token={token}",
-            PROMPT,
-        ]
+    with Server() as server:
+        example = [*node(), first_release / "examples/feedback.mjs", server.url, PROMPT]
         assert (
             subprocess.check_output(example, input=pcm(), timeout=PATIENCE_S).count(b"correct") == 4
         )
-        script = first_release / "tests/server/javascript_client.mjs"
-        command = [*node, script, first.url, token, tmp_path / "said", PROMPT]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as client:
-            try:
-                assert client.stdout.readline() == "restart\n"
-                first.kill()
-                with Server("--token", token, "--idle-seconds", 1, port=first.port):
-                    assert client.communicate(timeout=PATIENCE_S)[0] == "done\n"
-            finally:
-                client.kill()
+    drive_client(first_release, tmp_path)

@@ -17,7 +17,9 @@ from sisheng.intonation.phrasing import warm_up
 from sisheng.mandarin import parse_prompt
 from sisheng.paths import data_folder
 from sisheng.pipeline.alignment import Aligner, Span
+from sisheng.pipeline.history import History
 from sisheng.pipeline.models import Models
+from sisheng.pipeline.second import Gatherer
 from sisheng.pipeline.session import Session
 from sisheng.pipeline.telling import Task
 from sisheng.pitch.voice import new_range
@@ -28,12 +30,15 @@ Prompt = str | Sequence[PromptSyllable] | None
 class Engine:
     """Loads the shipped models, or those in the folder `models`. It keeps nothing of any speaker.
 
+    With `second_hearing`, a larger model settles the verdicts at each pause.
     Threads may share an engine, but only one at a time may drive a session.
     """
 
-    def __init__(self, models: str | PathLike[str] | None = None) -> None:
+    def __init__(
+        self, models: str | PathLike[str] | None = None, *, second_hearing: bool = False
+    ) -> None:
         self.models = Path(models) if models is not None else data_folder("exported_models")
-        self._models = Models(self.models)
+        self._models = Models(self.models, second_hearing)
         self._warm_up()
 
     def session(
@@ -97,5 +102,6 @@ class Engine:
         self.session(spans=[(0.0, 0.1)]).feed(np.tile(silence, 5))
         self.session().finish()
         Aligner([]).settle(Span(0, 0, 1, 3))
+        Gatherer(History(new_range(None))).remember(silence)  # whether or not this engine has one
         warm_up()
         engine_mark().touch()

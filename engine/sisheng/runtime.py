@@ -7,11 +7,12 @@ import onnxruntime
 from sisheng.errors import ModelError
 
 
-def open_model(path: Path) -> onnxruntime.InferenceSession:
+def open_model(path: Path, large: bool = False) -> onnxruntime.InferenceSession:
     """Load a model to run on the calling thread: the default pool spins on a whole core."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.inter_op_num_threads = 1
+    options.enable_cpu_mem_arena = not large  # an arena keeps the most that any call has needed
     try:
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no base class

@@ -141,3 +141,12 @@ def test_help_loads_nothing_heavy():
     assert not loaded & {"numpy", "numba", "onnxruntime", "av", "rich", "asyncio"}
     for name in "serve", "listen", "check", "grade", "fit", "intonation", "latency":
         assert f"  {name} " in done.stdout
+
+
+def test_a_second_hearing_is_asked_for(cli, record):
+    command = "check", record("a.wav", "ma1 ma4"), "--prompt", "妈骂", "--json"
+    live, both = (
+        json.loads(cli(*command, *more).out)["syllables"] for more in ([], ["--second-hearing"])
+    )
+    assert [each["verdict"] for each in both] == ["correct"] * 2
+    assert live[0]["probabilities"] != both[0]["probabilities"]

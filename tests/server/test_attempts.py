@@ -1,8 +1,10 @@
 import asyncio
 
+import numpy as np
 import pytest
 
 from tests.recordings import say
+from tests.server.process import Server
 from tests.server.talk import (
     PROMPT,
     SAID,
@@ -169,3 +171,16 @@ async def test_streams_in_one_batch_keep_their_own_answers(server):
 
     tones = [1, 2, 3, 4] * 5
     assert await asyncio.gather(*map(speak, tones)) == tones
+
+
+async def test_a_second_hearing_gives_what_it_gives_in_python(careful_engine):
+    audio = pcm("qu4 nian2", gap=0.5) + pcm("mai4 che1")
+    session = careful_engine.session(prompt=PROMPT)
+    expected = (session.feed(np.frombuffer(audio, "<i2")) + session.finish())[-1].to_dict()
+    with Server("--second-hearing") as server:
+        async with connect(server) as socket:
+            *events, result = await attempt(socket, audio, prompt=PROMPT)
+        assert (server.stop(), server.log) == (0, "")
+    assert [event for event in events if event.get("final")] == result["syllables"]
+    assert column(result, "verdict") == ["correct", "correct", "wrong", "correct"]
+    assert np.allclose(*(column(each, "probabilities") for each in (result, expected)), atol=1e-4)

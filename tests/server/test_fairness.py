@@ -4,6 +4,7 @@ import asyncio
 import gc
 import re
 import socket as sockets
+import threading
 from contextlib import AsyncExitStack
 from types import SimpleNamespace
 
@@ -16,7 +17,7 @@ from sisheng.cli.hosting import pacing
 from sisheng.cli.hosting.worker import configure
 from sisheng.pipeline.session import Session
 from sisheng.pipeline.settling import Settler
-from sisheng.server import create_app, outbox, scheduler, service
+from sisheng.server import create_app, hearings, outbox, scheduler, service
 from sisheng.server.conversation import Conversation
 from sisheng.server.settings import Settings
 from tests.server.talk import (
@@ -35,7 +36,7 @@ from tests.server.talk import (
 
 
 @pytest.fixture
-async def local(monkeypatch):
+async def local(monkeypatch, request):
     batches, step = [], Session.step
     watched = staticmethod(lambda sessions: batches.append(len(sessions)) or step(sessions))
     monkeypatch.setattr(Session, "step", watched)
@@ -44,7 +45,7 @@ async def local(monkeypatch):
     listener.setsockopt(sockets.SOL_SOCKET, sockets.SO_SNDBUF, 2**14)
     listener.setsockopt(sockets.SOL_SOCKET, sockets.SO_RCVBUF, 2**17)
     port = listener.getsockname()[1]
-    app = create_app()
+    app = create_app(getattr(request, "param", None))
     ours = app.state.service
     await ours.loading
     server = uvicorn.Server(configure(app, Settings(), lifespan="off"))
@@ -235,3 +236,24 @@ async def test_a_request_that_never_ends_is_dropped_and_a_stream_is_not(local, m
         assert await asyncio.wait_for(reader.read(), 30) == b""
         writer.close()
         assert kinds(await attempt(socket, b""))[-1] == "result"
+
+
+@pytest.mark.parametrize("local", [Settings(second_hearing=True)], indirect=True)
+async def test_a_busy_second_hearing_holds_up_no_live_verdict(local, monkeypatch):
+    monkeypatch.setattr(hearings, "PATIENCE_S", 0.01)
+    free = threading.Event()
+    hearings.THREAD.submit(free.wait, 60)
+    async with connect(local) as socket:
+        await start(socket, prompt=PROMPT)
+        await socket.send(pcm("qu4 nian2", gap=0.5) + pcm("mai3 che1"))
+        live = []
+        while not any(event["index"] == 3 for event in live):
+            live.append((await until(socket, "syllable"))[-1])
+        assert not any(event["final"] for event in live)
+        await send(socket, "end")
+        await asyncio.sleep(0.1)
+        free.set()
+        *events, result = await until(socket, "result")
+    assert [event for event in events if event.get("final")] == result["syllables"]
+    assert column(result, "verdict") == ["correct"] * 4
+    assert local.metrics.own("second_hearings_skipped_total") >= 2

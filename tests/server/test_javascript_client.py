@@ -25,10 +25,14 @@ def test_the_node_example_runs(server):
 
 
 def test_attempts_requests_and_reconnection(tmp_path):
+    drive_client(ROOT, tmp_path)
+
+
+def drive_client(checkout, tmp_path):
     token = "a/(b)="
     say(SAID).tofile(tmp_path / "said")
     with Server("--token", token) as first:
-        script = ROOT / "tests/server/javascript_client.mjs"
+        script = checkout / "tests/server/javascript_client.mjs"
         command = [*node(), script, first.url, token, tmp_path / "said", PROMPT]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as client:
             try:

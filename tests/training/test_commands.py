@@ -89,3 +89,36 @@ def test_free_tone_error_lets_an_unsure_label_match_any_tone(manifest):
     assert _edit_distance([2, 1, 3, 4, 1], clip) == 0
     assert _edit_distance([1, 1, 3, 4, 1, 2], clip) == 2
     assert _edit_distance([], clip) == 5
+
+
+def test_the_second_hearing_trains_on_from_the_shipped_file(manifest, engine, tmp_path, capsys):
+    pytest.importorskip("torch", reason="needs the train extra")
+    from tools import train
+    from tools.second.train import main
+
+    train.main([str(manifest), "--run", str(tmp_path), "--stages", "prepare"])
+    options = ["--run", str(tmp_path), "--start", str(engine.models / "second.onnx")]
+    for steps in "1", "2":
+        main([*options, "--steps", steps, "--seconds", "2", "--rate", "1e-5"])
+    assert re.findall(r"step (\d/\d)", capsys.readouterr().out) == ["1/1", "2/2"]
+    for name in "pitch.npz", "encoder.onnx", "tones.onnx":
+        (tmp_path / "models" / name).symlink_to(engine.models / name)
+    session = sisheng.Engine(tmp_path / "models", second_hearing=True).session(prompt=WORDS[1])
+    heard = (session.feed(say(WORDS[1])) + session.finish())[-1].syllables
+    assert [one.tone for one in heard] == [2, 4, 3, 4, 1]
+
+
+def test_modelled_melodies_have_their_tones_shapes(manifest):
+    from tools.training import melodies, reshape
+    from tools.training.prepare import mark
+
+    rng, speech = np.random.default_rng(0), reshape.cut(mark(read_manifest(manifest)[0]), 0, 99)
+    shapes = {tone: [] for tone in range(7)}
+    for _ in range(40):
+        plan = melodies.modelled(speech, 85, 0.1, rng)
+        for tone, (_, rime, end) in zip(plan.tones, speech.spans * 100, strict=True):
+            shapes[tone].append(plan.pitch_st[[int(0.7 * rime + 0.3 * end), int(end) - 2]] - 85)
+    level, rising, low, falling = (np.median(shapes[tone], axis=0) for tone in (1, 2, 3, 4))
+    assert min(level) > 2 and max(low) < -2
+    assert rising[1] - rising[0] > 3 and falling[0] - falling[1] > 3
+    assert shapes[melodies.NEUTRAL] and shapes[melodies.NO_TONE]

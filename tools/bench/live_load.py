@@ -58,7 +58,7 @@ class Progress:
 
     def note(self, event: Event) -> None:
         self.frames += len(event.hz) if isinstance(event, Pitch) else 0
-        self.verdicts += isinstance(event, Syllable)
+        self.verdicts += isinstance(event, Syllable) and not event.final  # which may come later
 
 
 class Script:

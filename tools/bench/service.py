@@ -111,9 +111,10 @@ def main() -> None:
     add("--seconds", type=float, default=20)
     add("--chunk-ms", type=int, nargs="+", choices=[20, 40], default=[40])
     add("--beside", type=Path, help="a checkout of another release, to measure with 20 ms chunks")
+    add("--second-hearing", action="store_true")
     add("--only", nargs="+", default=["start", "capacity", "nuisances"], help="or: load")
     options = parser.parse_args()
-    engine, said = Engine(), sentences(options.manifest, 40)
+    engine, said = Engine(second_hearing=options.second_hearing), sentences(options.manifest, 40)
     peer = praat_streams(np.concatenate([samples for samples, _ in said[:5]]))
     print(f"Praat's pitch alone, with no sockets, fills a core at {peer:.0f} streams")
 
@@ -131,7 +132,8 @@ def main() -> None:
         ourselves.cpu_affinity([server_core])  # the server inherits it
         with Server(env=environment):
             began = time.perf_counter()
-        with Server("--max-connections", 5000, env=environment) as server:
+        more = ["--second-hearing"] * (options.second_hearing and not checkout)
+        with Server("--max-connections", 5000, *more, env=environment) as server:
             ready_s = time.perf_counter() - began
             print(
                 f"{checkout or 'This checkout'}, {chunk_ms} ms chunks; ready after {ready_s:.1f} s"

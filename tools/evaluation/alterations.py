@@ -1,10 +1,12 @@
 """Changed recordings to test on. Resynthesis is Praat's, which training never hears."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import parselmouth
 import soxr
+from msgspec.structs import replace
 from numpy.random import Generator
 from parselmouth.praat import call
 from scipy import signal
@@ -93,3 +95,21 @@ def with_contour(samples: Array, clip: Clip, n: int, heights_st: Sequence[float]
         call(tier, "Add point", time, clip.f0 * 2 ** (height / 12))
     call([tier, manipulation], "Replace pitch tier")
     return _samples(call(manipulation, "Get resynthesis (overlap-add)"))
+
+
+def short_stretches(clip: Clip, samples: Array) -> list[tuple[Clip, Array]]:
+    """Each run of two or three syllables between pauses of 120 ms, cut out with 60 ms to spare."""
+    count = len(clip.pinyin)
+    pauses = [n for n in range(1, count) if clip.start_ms[n] - clip.end_ms[n - 1] >= 120]
+    stretches = []
+    for first, last in pairwise([0, *pauses, count]):
+        if last - first in (2, 3) and clip.kind == "sentence":
+            start_ms, end_ms = max(clip.start_ms[first] - 60, 0), clip.end_ms[last - 1] + 60
+            times = {
+                name: [ms - start_ms for ms in getattr(clip, name)[first:last]]
+                for name in ("start_ms", "final_ms", "end_ms")
+            }
+            labels = {"pinyin": clip.pinyin[first:last], "sure": clip.sure[first:last]}
+            cut = samples[start_ms * RATE_HZ // 1000 : end_ms * RATE_HZ // 1000]
+            stretches.append((replace(clip, kind="stretch", text="", **times, **labels), cut))
+    return stretches

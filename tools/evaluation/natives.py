@@ -16,7 +16,9 @@ HIGH_VOICE_HZ = 185
 
 
 def group(clip: Clip) -> str:
-    return "Sentences" if clip.kind == "sentence" else "Words and syllables"
+    return {"sentence": "Sentences", "stretch": "Short stretches"}.get(
+        clip.kind, "Words and syllables"
+    )
 
 
 def sure_tones(clip: Clip) -> list[tuple[int, int]]:
@@ -95,6 +97,8 @@ def evaluate(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
             figures.add("Tone accuracy, first verdict", columns, first.tone == tone)
             figures.add("False alarms", columns, honest[n].verdict in ("wrong", "missed"))
             figures.add("`unsure` on right tones", columns, honest[n].verdict == "unsure")
+            turned = {first.verdict, final.verdict} == {"correct", "wrong"}
+            figures.add("First and final verdict are opposites", columns, turned)
             if _counts_for_catching(clip, changed, n):
                 figures.add("Catch rate", columns, final.verdict == "wrong")
             recall.add(f"Tone {tone}", [f"{columns[0]}, final"], final.tone == tone)

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
 
 from sisheng.audio.clock import RATE_HZ
-from tools.training import reshape, retone
+from tools.training import melodies, reshape, retone
 from tools.training.prepare import Prepared, Speech
 from tools.training.rooms import Rooms
 
@@ -28,7 +29,15 @@ def _seconds(speech: Speech) -> float:
 class Augmenter:
     """Draws takes of at most `longest_s` from the clips that are not held out."""
 
-    def __init__(self, prepared: Prepared, longest_s: float, retoned_share: float = 0.35) -> None:
+    def __init__(
+        self,
+        prepared: Prepared,
+        longest_s: float,
+        retoned_share: float = 0.35,
+        stray_share: float = 0.0,
+    ) -> None:
+        """`stray_share` of the modelled syllables get a learner's contour that is no tone."""
+        self._stray_share = stray_share
         kept = [n for n, clip in enumerate(prepared.clips) if not clip.held_out]
         self._clips = [prepared.clips[n] for n in kept]
         self._speech = [prepared.speech[n] for n in kept]
@@ -71,7 +80,12 @@ class Augmenter:
                 parts += [reshape.cut(other, start_s, _seconds(other))]
             return reshape.joined(parts)
         first, last = 0, len(spans) - 1
-        if rng.random() < (0.25 if retoned else 0.08):
+        pauses = np.flatnonzero(spans[1:, 0] - spans[:-1, 2] >= 0.12) + 1
+        short = [(a, b - 1) for a, b in pairwise([0, *pauses, len(spans)]) if b - a <= 4]
+        if short and rng.random() < 0.35:  # as near as sentences come to words said alone
+            first, last = short[rng.integers(len(short))]
+            return reshape.cut(speech, spans[first, 0] - 0.06, spans[last, 2] + 0.06)
+        if rng.random() < (0.45 if retoned else 0.08):
             # Cut out of its sentence, one syllable no longer sounds like its tone unless retoned.
             count = min(int(rng.integers(1 if retoned else 3, 5)), len(spans))
             first = rng.choice([0, int(rng.integers(len(spans) - count + 1)), len(spans) - count])
@@ -97,7 +111,11 @@ class Augmenter:
     def _revoiced(self, speech: Speech, n: int, retoned: bool, rng: Generator) -> Take:
         """The words in another voice, from a low man's to a child's, and at another pace."""
         middle_st = self._middles_st[n]
-        plan = self._plan(speech, n, rng) if retoned else retone.unchanged(speech)
+        modelled = retoned and rng.random() < (0.6 if len(speech.spans) <= 4 else 0.2)
+        if modelled:
+            plan = melodies.modelled(speech, middle_st, self._stray_share, rng)
+        else:
+            plan = self._plan(speech, n, rng) if retoned else retone.unchanged(speech)
         if rng.random() < (0.15 if len(speech.spans) > 4 else 0.25):
             retone.add_creak(plan, speech, rng)
         shift_st = rng.normal(0, 1)
@@ -108,12 +126,14 @@ class Augmenter:
         pitch_st = middle_st + (plan.pitch_st - middle_st) * np.exp(rng.normal(0.03, 0.2))
         # Speakers differ in how their pitch is timed against their vowels.
         frames = np.arange(len(pitch_st))
-        pitch_st = np.interp(frames + rng.normal(0, 1.3), frames, pitch_st)
+        pitch_st = np.interp(frames + rng.normal(0, 1.7), frames, pitch_st)
         drift_st = rng.normal(0, 0.6, len(pitch_st) // 70 + 2)
         pitch_st += np.interp(frames / 70, range(len(drift_st)), drift_st)
         pitch_st += shift_st - 12 * np.log2(formants)
         lengths = plan.lengths * formants * np.exp(rng.normal(0, 0.1))
-        if self._clips[n].kind != "sentence":
+        if modelled:
+            pass  # it has set its own pace
+        elif self._clips[n].kind != "sentence":
             lengths *= np.exp(rng.uniform(-0.6, 0.35))
         elif len(lengths) <= 4 and retoned:  # as words are said alone
             lengths *= rng.uniform(1.3, 3.2) ** np.array([rng.uniform(0.2, 0.7), 1])
@@ -153,15 +173,15 @@ class Augmenter:
         return Take(heard, middle_st, kind < self._retoned_share)
 
 
-def held_out_takes(prepared: Prepared) -> list[Take]:
-    """Each held-out clip as it is, and again with a few tones replaced and only those labelled."""
+def held_out_takes(prepared: Prepared, most: int = 1000) -> list[Take]:
+    """Held-out clips as they are, and again with a few tones replaced and only those labelled."""
     rng, takes = np.random.default_rng(0), []
-    for clip, stored in zip(prepared.clips, prepared.speech, strict=True):
-        if clip.held_out:
-            speech = reshape.cut(stored, stored.spans[0, 0] - 0.4, _seconds(stored))
-            speech.samples /= 65536
-            plan = retone.taught(speech, 0.1, speech.median_st, rng)
-            changed = reshape.resynthesise(speech, plan.pitch_st, plan.rough, speech.spans, rng)
-            changed.tones = plan.tones * (plan.tones != speech.tones)
-            takes += [Take(speech, speech.median_st), Take(changed, speech.median_st, True)]
+    held = [n for n, clip in enumerate(prepared.clips) if clip.held_out]
+    for stored in (prepared.speech[n] for n in rng.permutation(held)[:most]):
+        speech = reshape.cut(stored, stored.spans[0, 0] - 0.4, _seconds(stored))
+        speech.samples /= 65536
+        plan = retone.taught(speech, 0.1, speech.median_st, rng)
+        changed = reshape.resynthesise(speech, plan.pitch_st, plan.rough, speech.spans, rng)
+        changed.tones = plan.tones * (plan.tones != speech.tones)
+        takes += [Take(speech, speech.median_st), Take(changed, speech.median_st, True)]
     return takes

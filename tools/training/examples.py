@@ -69,7 +69,7 @@ def _label_slots(example: Array, speech: Speech, heard_slots: int, cut_short: bo
         units[heard_slots:] = UNKNOWN
 
 
-def _jittered(spans: Array, rng: Generator) -> Array:
+def jittered(spans: Array, rng: Generator) -> Array:
     """Boundaries as far off as the live aligner's are."""
     moved = spans + rng.normal(0, 0.014, spans.shape)
     joined = spans[1:, 0] - spans[:-1, 2] < 0.01
@@ -78,7 +78,7 @@ def _jittered(spans: Array, rng: Generator) -> Array:
     return _slots(moved)
 
 
-def _carried_voice(middle_st: float, rng: Generator) -> Voice | None:
+def carried_voice(middle_st: float, rng: Generator) -> Voice | None:
     """The voice from earlier attempts: often none, mostly near the truth, now and then far off."""
     if rng.random() < 0.6:
         return None
@@ -100,7 +100,7 @@ def fill(example: Array, take: Take, voice: Voice | None, pitch: Weights, rng: G
     example["tones"], example["retoned"] = UNKNOWN, take.retoned
     whole = int(np.sum(speech.spans[:, 2] <= (heard_slots + 2) * SLOT_S))
     _label_slots(example, speech, heard_slots, whole < len(speech.spans))
-    spans = _jittered(speech.spans, rng) if whole else np.empty((0, 3), np.int64)
+    spans = jittered(speech.spans, rng) if whole else np.empty((0, 3), np.int64)
     asked = []
     for n, end in enumerate(spans[:whole, 2]):
         asked.append((n, False, (end + 3 + int(rng.exponential(2))) // 2))
@@ -129,7 +129,7 @@ def _write_shard(path: Path) -> None:
     shard = np.zeros(SHARD, EXAMPLE)
     for n in range(SHARD):
         take = _draw(rng)
-        fill(shard[n], take, _carried_voice(take.middle_st, rng), _pitch, rng)
+        fill(shard[n], take, carried_voice(take.middle_st, rng), _pitch, rng)
     with replacing(path) as file:
         np.save(file, shard)
 

@@ -14,7 +14,7 @@ from sisheng.storage import replacing
 Losses = dict[str, torch.Tensor]
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-_CHECKPOINT_EVERY_S = 30
+_PRETRAINED_RATE = 0.1
 # cuDNN's LSTM trains in float16, where small gradients vanish. Adam does not mind their scale.
 _GRADIENT_SCALE = 2048.0
 
@@ -54,15 +54,20 @@ def train(
     weight_decay: float,
     report: Callable[[Any], str] = lambda _: "",
     refresh: Callable[[], None] = lambda: None,
+    *,
+    pretrained: torch.nn.Module | None = None,
+    checkpoint_every_s: float = 30,
 ) -> None:
     """Minimise the sum of `losses()`, going on from `checkpoint` if it exists.
 
     `model` ends with a moving average of its weights, which generalises better than the last.
     `report` describes that average, and `refresh` may bring in new data between steps.
+    A `pretrained` part of the model learns more slowly, and its batches may vary in shape.
     """
-    optimiser = torch.optim.AdamW(
-        model.parameters(), 0.0, (0.9, 0.98), weight_decay=weight_decay, fused=True
-    )
+    slow = list(pretrained.parameters()) if pretrained else []
+    fresh = [weight for weight in model.parameters() if not any(weight is each for each in slow)]
+    groups = [{"params": weights} for weights in (fresh, slow) if weights]
+    optimiser = torch.optim.AdamW(groups, 0.0, (0.9, 0.98), weight_decay=weight_decay, fused=True)
     averaged = copy.deepcopy(model).to(DEVICE).eval()
     parts: dict[str, Any] = {"model": model, "optimiser": optimiser, "averaged": averaged}
     done = 0
@@ -71,8 +76,8 @@ def train(
         for name, part in parts.items():
             part.load_state_dict(saved[name])
         done = saved["step"]
-    rate_now = torch.zeros((), device=DEVICE)
-    optimiser.param_groups[0].update(lr=rate_now, capturable=DEVICE.type == "cuda")
+    for group in optimiser.param_groups:
+        group.update(lr=torch.zeros((), device=DEVICE), capturable=DEVICE.type == "cuda")
 
     torch.set_float32_matmul_precision("high")
 
@@ -87,18 +92,19 @@ def train(
         optimiser.step()
         return {name: value.detach() for name, value in terms.items()}
 
-    take_step = _replayed(update)
+    take_step = update if pretrained else _replayed(update)
     began = shown = time.monotonic()
     for step in range(done + 1, steps + 1):
         warm_up, fall = min(step / (0.02 * steps), 1), (1 + math.cos(math.pi * step / steps)) / 2
-        rate_now.fill_(rate * warm_up * (0.02 + 0.98 * fall))
+        for group, share in zip(optimiser.param_groups, (1, _PRETRAINED_RATE), strict=False):
+            group["lr"].fill_(share * rate * warm_up * (0.02 + 0.98 * fall))
         terms = take_step()
         if step % 10 == 0 or step == steps:
             # The average spans about the last twentieth of the steps so far.
             for mean, weight in zip(averaged.parameters(), model.parameters(), strict=True):
                 mean.data.lerp_(weight.data, min(200 / step, 1))
             refresh()
-        if time.monotonic() - shown > _CHECKPOINT_EVERY_S or step == steps:
+        if time.monotonic() - shown > checkpoint_every_s or step == steps:
             state = {name: part.state_dict() for name, part in parts.items()}
             with replacing(checkpoint) as file:
                 torch.save(state | {"step": step}, file)

@@ -33,7 +33,7 @@ def unchanged(speech: Speech) -> Plan:
     )
 
 
-def _carries_pitch(speech: Speech) -> Array:
+def carries_pitch(speech: Speech) -> Array:
     """Which finals have pulses enough to take a new contour."""
     frames = np.rint(speech.spans[:, 1:] / FRAME_S).astype(int)
     voiced = np.concatenate([[0], np.cumsum(speech.f0_hz > 0)])
@@ -41,7 +41,7 @@ def _carries_pitch(speech: Speech) -> Array:
     return (counts >= 0.5 * np.diff(frames)[:, 0]) & (counts >= 4)
 
 
-def _voiced_spans(speech: Speech) -> Array:
+def voiced_spans(speech: Speech) -> Array:
     """Spans that end with the voice: before a pause the labelled end comes late."""
     spans = speech.spans.copy()
     for span in spans:
@@ -62,14 +62,14 @@ def transplanted(speech: Speech, donor: Speech, rng: Generator) -> Plan:
     plan = unchanged(speech)
     times = np.interp(
         np.arange(len(plan.pitch_st)) * FRAME_S,
-        _voiced_spans(speech).ravel(),
-        _voiced_spans(donor)[taken].ravel(),
+        voiced_spans(speech).ravel(),
+        voiced_spans(donor)[taken].ravel(),
     )
     melody = np.interp(times / FRAME_S, np.arange(len(donor.f0_hz)), contour_st(donor))
     plan.pitch_st = melody - donor.median_st + speech.median_st
     ratios = np.diff(donor.spans[taken]).sum(axis=1) / np.maximum(plan.lengths.sum(axis=1), 0.02)
     plan.lengths *= np.clip(ratios, 0.6, 1.7)[:, None]
-    plan.tones = donor.tones[taken] * (_carries_pitch(speech) & _carries_pitch(donor)[taken])
+    plan.tones = donor.tones[taken] * (carries_pitch(speech) & carries_pitch(donor)[taken])
     return plan
 
 
@@ -97,13 +97,13 @@ def _taught_shape(tone: int, alone: bool, rng: Generator) -> tuple[list[float], 
 def taught(speech: Speech, share: float, middle_st: float, rng: Generator) -> Plan:
     """About `share` of the syllables, and at least one, said in a random tone's taught shape."""
     plan = unchanged(speech)
-    able = np.flatnonzero(_carries_pitch(speech))
+    able = np.flatnonzero(carries_pitch(speech))
     if not len(able):
         return plan
     # Long finals leave the most room for a wrong tone, and the most evidence of the word.
     room = plan.lengths[able, 1] ** 3 + 1e-9
     chosen = set(able[rng.random(len(able)) < share]) | {rng.choice(able, p=room / room.sum())}
-    spans, scale = _voiced_spans(speech), rng.uniform(0.65, 1.15)
+    spans, scale = voiced_spans(speech), rng.uniform(0.65, 1.15)
     for n in sorted(chosen):
         plan.tones[n], plan.taught[n] = rng.integers(1, 5), True
         places, heights = _taught_shape(plan.tones[n], len(spans) == 1, rng)

@@ -30,12 +30,11 @@ def grade_all(
     recordings: Recordings,
     *,
     workers: int | None,
-    models: Path | None,
+    engine: Engine,
     strictness: float,
     region: Region,
 ) -> Iterator[Grade]:
     """The grades in the list's order. Each recording is heard afresh, as `sisheng check` would."""
-    engine = Engine(models)
 
     def hear(job: tuple[Grade, list[PromptSyllable]]) -> Grade:
         grade, prompt = job

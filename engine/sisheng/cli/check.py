@@ -11,6 +11,7 @@ from sisheng.cli.options import (
     ModelsOption,
     Plot,
     RegionOption,
+    SecondHearing,
     Strictness,
     Tier,
     file_option,
@@ -58,6 +59,7 @@ def check(
     strictness: Strictness = 0.5,
     region: RegionOption = "mainland",
     models: ModelsOption = None,
+    second_hearing: SecondHearing = False,
     force: Force = False,
 ) -> None:
     """Check the tones in recordings.
@@ -81,7 +83,7 @@ def check(
 
     from sisheng.engine import Engine
 
-    engine, failed = Engine(models), False
+    engine, failed = Engine(models, second_hearing=second_hearing), False
     for job in jobs:
         try:
             attempt = _hear(engine, job, syllables, tier, strictness=strictness, region=region)

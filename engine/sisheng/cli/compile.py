@@ -7,8 +7,9 @@ def compile_ahead() -> None:
     """Compile now, so that no first start has to. For containers and shared installs."""
     import numpy as np
 
-    from sisheng import Engine, intonation, qta
+    from sisheng import intonation, qta
     from sisheng.compiling import cache_folder
+    from sisheng.engine import Engine
 
     Engine()
     times = np.arange(200) / 100

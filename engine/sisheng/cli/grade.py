@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sisheng.cli.options import ModelsOption, RegionOption, Strictness
+from sisheng.cli.options import ModelsOption, RegionOption, SecondHearing, Strictness
 from sisheng.cli.outputs import Force, claim
 from sisheng.cli.terminal import complain, printable
 
@@ -25,6 +25,7 @@ def grade(
     strictness: Strictness = 0.5,
     region: RegionOption = "mainland",
     models: ModelsOption = None,
+    second_hearing: SecondHearing = False,
     force: Force = False,
 ) -> None:
     """Grade a class's folder of recordings.
@@ -40,6 +41,7 @@ def grade(
     from sisheng.classroom.grade_table import write_grade_table
     from sisheng.classroom.grading import grade_all
     from sisheng.classroom.recordings import Recordings
+    from sisheng.engine import Engine
 
     signal.signal(signal.SIGINT, _interrupt_once)
     recordings = Recordings(folder)
@@ -49,7 +51,7 @@ def grade(
         listed.entries,
         recordings,
         workers=workers,
-        models=models,
+        engine=Engine(models, second_hearing=second_hearing),
         strictness=strictness,
         region=region,
     )

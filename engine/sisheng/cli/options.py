@@ -29,3 +29,9 @@ Tier = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The TextGrid's tier of syllables, by name or number."),
 ]
+SecondHearing = Annotated[
+    bool,
+    typer.Option(
+        "--second-hearing", help="Settle verdicts with a larger model. Best on sentences."
+    ),
+]

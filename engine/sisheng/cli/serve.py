@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from sisheng.cli.options import ModelsOption
+from sisheng.cli.options import ModelsOption, SecondHearing
 from sisheng.server.settings import Limits, Settings
 
 
@@ -33,6 +33,7 @@ def serve(
     ] = None,
     no_open: Annotated[bool, Option("--no-open", help="Do not open a browser.")] = False,
     models: ModelsOption = None,
+    second_hearing: SecondHearing = False,
     clips: Annotated[
         Path | None, Option(metavar="DIR", help="Native recordings to imitate, named by word.")
     ] = None,
@@ -80,6 +81,7 @@ def serve(
         tls_cert=tls_cert,
         tls_key=tls_key,
         models=models,
+        second_hearing=second_hearing,
         clips=clips,
         limits=limits,
     )

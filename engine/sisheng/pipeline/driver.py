@@ -3,15 +3,20 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from sisheng.arrays import Array
 from sisheng.audio.clock import STEP_FRAMES
+from sisheng.events import Event
 from sisheng.pipeline.encoder import Sounds
 from sisheng.pipeline.frontend import Slice
 from sisheng.pipeline.history import Window, WindowFeatures
 from sisheng.pipeline.inputs import spectra
 from sisheng.pipeline.models import Models
+from sisheng.pipeline.second import Passage, SecondModel, Settled
 from sisheng.pipeline.settling import Report
 from sisheng.pipeline.stream import Stream
+from sisheng.pipeline.telling import Teller
 from sisheng.pipeline.tones import Opinion
 from sisheng.pitch.tracker import F0_HZ, ROW_LAG
 
@@ -40,6 +45,21 @@ def close(models: Models, stream: Stream) -> None:
         advance(models, [stream])
     reports = _each(lambda one, steps: one.settler.close(steps), {stream: stream.steps})
     _name_tones_and_tell(models, reports)
+    if stream.gatherer and not stream.fault:
+        stream.events += stream.gatherer.close(stream.steps)
+
+
+def hear_again(model: SecondModel | None, teller: Teller, passage: Passage) -> list[Event]:
+    """A passage's final events. Without a model, or without its sound, the live ones stand."""
+    finals = [one.event for one in passage.settled]
+    if model and len(passage.slots):
+        heard = iter(model.hear(passage))
+        finals = [
+            teller.heard_again(one, next(heard)) if one.found else one.event
+            for one in passage.settled
+        ]
+    teller.keep(finals)
+    return [*finals]
 
 
 def _name_tones_and_tell(models: Models, reports: dict[Stream, list[Report]]) -> None:
@@ -54,7 +74,10 @@ def _resample(stream: Stream, _: None) -> Array:
 
 
 def _track_pitch(stream: Stream, samples: Array) -> Slice:
-    return stream.frontend.next_slice(samples)
+    cut = stream.frontend.next_slice(samples)
+    if stream.gatherer:
+        stream.gatherer.remember(cut.samples)
+    return cut
 
 
 def _make_inputs(stream: Stream, spectra: Array, cut: Slice) -> tuple[Array, Array]:
@@ -96,7 +119,14 @@ def _tell_syllables(
     for report in reports:
         opinion = opinions[report.found.window] if report.found else None
         if event := stream.teller.syllable(report, opinion, stream.seconds):
-            stream.events.append(event)
+            if event.final and stream.gatherer:
+                stream.events += stream.gatherer.add(
+                    Settled(event, report.found, opinion), report.steps
+                )
+                stream.events += [replace(event, final=False)] if report.found else []
+            else:
+                stream.teller.keep([event] * event.final)
+                stream.events.append(event)
     stream.opinions = {
         one.window: opinions[one.window] for one in stream.settler.unsettled.values()
     }

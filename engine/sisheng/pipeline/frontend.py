@@ -28,6 +28,7 @@ class Slice(NamedTuple):
 
     first_frame: int  # of which the first row speaks
     fresh: int
+    samples: Array  # the new ones, at 16 kHz
     rows: Array
     windows: Array  # two for each whole step
 
@@ -105,4 +106,4 @@ class Frontend:
         )
         self._taken += len(samples)
         rows, windows = _cut(samples, held, self._weights, self._carried, self._levels)
-        return Slice(steps * STEP_FRAMES - ROW_LAG, held // FRAME_SAMPLES, rows, windows)
+        return Slice(steps * STEP_FRAMES - ROW_LAG, held // FRAME_SAMPLES, samples, rows, windows)

@@ -36,20 +36,21 @@ class WindowFeatures(NamedTuple):
     voice: Voice | None
 
 
-@kernel(inline="always")
-def _store(ring: Array, position: int, values: Array) -> None:
+@kernel(nogil=True)
+def store(ring: Array, position: int, values: Array) -> None:
+    at = position % len(ring)
     for row in range(len(values)):
-        at = (position + row) % len(ring)
         for column in range(ring.shape[1]):
             ring[at, column] = values[row, column]
+        at = at + 1 if at + 1 < len(ring) else 0
 
 
 @kernel(nogil=True)
 def _remember(
     step: int, rows: Array, summaries: Array, row_ring: Array, summary_ring: Array
 ) -> None:
-    _store(row_ring, step * STEP_FRAMES, rows[: len(summaries) * STEP_FRAMES])
-    _store(summary_ring, step, summaries)
+    store(row_ring, step * STEP_FRAMES, rows[: len(summaries) * STEP_FRAMES])
+    store(summary_ring, step, summaries)
 
 
 class History:
@@ -67,6 +68,10 @@ class History:
     def range_after(self, steps: int) -> Array:
         """The voice's range as it stood after a step of the latest slice."""
         return self._ranges[max(steps - 1 - self.steps, -len(self._ranges))]
+
+    def rows(self, first: int, last: int) -> Array:
+        """A copy of the tracker's rows for these steps."""
+        return self._rows.take(range(first * STEP_FRAMES, last * STEP_FRAMES), axis=0, mode="wrap")
 
     def features_of(self, window: Window) -> WindowFeatures:
         horizon, voice_range = 2 * (window.steps - MEMORY_STEPS), self.range_after(window.steps)

@@ -3,16 +3,19 @@
 from pathlib import Path
 
 from sisheng.pipeline.encoder import EncoderModel
+from sisheng.pipeline.second import SecondModel
 from sisheng.pipeline.tones import ToneModel
 from sisheng.pitch.network import load_weights
 
 PITCH_FILE = "pitch.npz"
 ENCODER_FILE = "encoder.onnx"
 TONES_FILE = "tones.onnx"
+SECOND_FILE = "second.onnx"
 
 
 class Models:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, second_hearing: bool) -> None:
         self.pitch = load_weights(folder / PITCH_FILE)
         self.encoder = EncoderModel(folder / ENCODER_FILE)
         self.tones = ToneModel(folder / TONES_FILE)
+        self.second = SecondModel(folder / SECOND_FILE) if second_hearing else None

@@ -1,6 +1,6 @@
 """One attempt by one speaker: samples in, events out. A session has no I/O and no clock."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from numpy.typing import ArrayLike
 
@@ -10,6 +10,7 @@ from sisheng.errors import InputError
 from sisheng.events import Event, Result, Voice
 from sisheng.pipeline import driver
 from sisheng.pipeline.models import Models
+from sisheng.pipeline.second import Passage
 from sisheng.pipeline.stream import Stream
 from sisheng.pipeline.telling import Task
 
@@ -24,8 +25,10 @@ class Session:
         self._models = models
         self._stream = Stream(models, task, rate_hz, voice_range)
         self._flushed = False
+        self.defer: Callable[[Session, Passage], None] | None = None
+        """If set, it is handed each passage, and must see that `hear_again` gets them in order."""
         self.prompt = task.prompt
-        self.ready = self._stream.events[0]
+        self.ready = self._stream.ready
 
     @property
     def ended(self) -> bool:
@@ -71,9 +74,10 @@ class Session:
         if not self._flushed:
             self._flushed = True
             driver.close(self._models, self._stream)
+        events = self._take_events()
         if self._stream.fault:
             raise self._stream.fault
-        return self._take_events()
+        return events
 
     def result(self) -> Result:
         """The attempt's summary, after `flush`. It may be asked for on another thread."""
@@ -81,6 +85,21 @@ class Session:
             raise InputError("The attempt has no result until it is finished or flushed.")
         return self._stream.teller.result(self.voice, self.seconds)
 
+    def hear_again(self, passage: Passage, in_haste: bool = False) -> list[Event]:
+        """A passage's final events, on any thread. In haste, the live hearing's verdicts stand."""
+        model = None if in_haste else self._models.second
+        return driver.hear_again(model, self._stream.teller, passage)
+
     def _take_events(self) -> list[Event]:
-        events, self._stream.events = self._stream.events, []
+        stream = self._stream
+        events: list[Event] = []
+        waiting, stream.events = stream.events, []
+        try:
+            for item in waiting:
+                if isinstance(item, Passage):
+                    events += (self.defer or Session.hear_again)(self, item) or []
+                else:
+                    events.append(item)
+        except Exception as error:
+            stream.fault = error
         return events

@@ -30,6 +30,7 @@ class Report(NamedTuple):
     number: int
     found: Found | None
     final: bool
+    steps: int  # how many had been heard
 
 
 class Settler:
@@ -65,7 +66,9 @@ class Settler:
     def close(self, steps: int) -> list[Report]:
         """Settle everything: each expected syllable, and any other already told of."""
         reports = self._update(News(steps, self._boundaries.close(steps), True), ended=True)
-        return reports + self._missed(max([self._expected, *(n + 1 for n in self.unsettled)]))
+        return reports + self._missed(
+            max([self._expected, *(n + 1 for n in self.unsettled)]), steps
+        )
 
     def _speaker_is_done(self) -> bool:
         if self._newest is None or self._newest.number + 1 < self._expected:
@@ -78,21 +81,22 @@ class Settler:
         found, reports = self._place(news), []
         settled = len(found) if ended else self._count_settled(found)
         for one in found[:settled]:
-            reports += [*self._missed(one.span.number), Report(one.span.number, one, True)]
+            reports += self._missed(one.span.number, news.steps)
+            reports.append(Report(one.span.number, one, True, news.steps))
             self._context = [*self._context[2 - WINDOW :], one.span]
             self._settled = one.span.number + 1
         if settled:
             self._boundaries.settle(found[settled - 1].span)
         for one in found[settled:]:
             if self.unsettled.get(one.span.number) is not one:
-                reports.append(Report(one.span.number, one, False))
+                reports.append(Report(one.span.number, one, False, news.steps))
         self.unsettled = {n: one for n, one in self.unsettled.items() if n >= self._settled}
         self.unsettled |= {one.span.number: one for one in found[settled:]}
         self._newest = found[-1].span if found else self._newest
         return reports
 
-    def _missed(self, until: int) -> list[Report]:
-        return [Report(number, None, True) for number in range(self._settled, until)]
+    def _missed(self, until: int, steps: int) -> list[Report]:
+        return [Report(number, None, True, steps) for number in range(self._settled, until)]
 
     def _place(self, news: News) -> list[Found]:
         """Each span in its window. One already heard from both sides keeps the window it had."""

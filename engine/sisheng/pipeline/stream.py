@@ -8,6 +8,7 @@ from sisheng.pipeline.frontend import Frontend
 from sisheng.pipeline.history import History, Window
 from sisheng.pipeline.inputs import Inputs
 from sisheng.pipeline.models import Models
+from sisheng.pipeline.second import Gatherer, Passage
 from sisheng.pipeline.settling import Settler
 from sisheng.pipeline.telling import Task, Teller
 from sisheng.pipeline.tones import Opinion
@@ -25,9 +26,11 @@ class Stream:
         self.settler = Settler(boundaries, len(task.prompt))
         self.opinions: dict[Window, Opinion] = {}
         """Of the windows that unsettled syllables were heard in."""
+        self.gatherer = Gatherer(self.history) if models.second else None
         self.teller = Teller(task)
-        self.events: list[Event] = [Ready(attempt=task.attempt, syllables=task.prompt)]
-        """Those not yet handed over."""
+        self.ready = Ready(attempt=task.attempt, syllables=task.prompt)
+        self.events: list[Event | Passage] = [self.ready]
+        """Those not yet handed over. A passage stands in for the events of its second hearing."""
         self.auto_end = task.auto_end
         self.end_steps: int | None = None
         """Where the speaker was found to be done."""

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from sisheng.audio.clock import FRAME_S, SLOT_S
 from sisheng.events import Pitch, PromptSyllable, Result, Syllable, Target, Voice
 from sisheng.feedback.hints import hint_for
 from sisheng.feedback.shapes import ends_phrase
 from sisheng.intonation.phrasing import phrasing
+from sisheng.pipeline.second import Settled
 from sisheng.pipeline.settling import Found, Report
 from sisheng.pipeline.tones import Opinion
 from sisheng.pipeline.verdicts import Evidence, judge
@@ -43,6 +45,7 @@ class Teller:
         self._task = task
         self._free = not task.prompt and task.given_s is None
         self._phrased = len(task.prompt) >= PHRASING_SYLLABLES
+        self._counted = 0
         self._finals: list[Syllable] = []
         self._contour_hz = array("f")
 
@@ -53,11 +56,11 @@ class Teller:
         return Pitch(attempt=self._task.attempt, start=first_frame / 100, step=FRAME_S, hz=hz)
 
     def syllable(self, report: Report, opinion: Opinion | None, seconds: float) -> Syllable | None:
-        """Times end with the `seconds` of audio that there are."""
-        prompt, found = self._task.prompt, report.found
+        """The live hearing's word. Times end with the `seconds` of audio that there are."""
+        found = report.found
         event = Syllable(
             attempt=self._task.attempt,
-            index=len(self._finals) if self._free else report.number,
+            index=self._counted if self._free else report.number,
             start=None,
             end=None,
             tone=None,
@@ -66,32 +69,38 @@ class Teller:
             final=report.final,
         )
         if found and opinion:
-            evidence = _evidence(found, opinion)
             # With no words to listen for, a sound without pitch is a knock or a rustle.
-            if self._free and not evidence.has_pitch:
+            if self._free and not _evidence(found, opinion).has_pitch:
                 return None
             slope, offset, tau = opinion.measures[found.place][:3]
             event.start, event.rime_start, event.end = self._times(found, seconds)
-            event.probabilities = opinion.probabilities[found.place]
-            event.tone = event.probabilities.index(max(event.probabilities)) + 1
             event.target = Target(round(slope, 2), round(offset, 2), round(tau, 4))
-            if prompt:
-                event.verdict, event.reason = judge(
-                    event.probabilities,
-                    prompt[event.index].accepted,
-                    evidence,
-                    self._task.strictness,
-                )
-        elif prompt:
-            event.verdict, event.reason = "missed", "not_heard"
+            event.probabilities = opinion.probabilities[found.place]
+            self._counted += report.final
+        return self._judged(event, found, opinion)
+
+    def heard_again(self, one: Settled, probabilities: list[float]) -> Syllable:
+        return self._judged(replace(one.event, probabilities=probabilities), one.found, one.opinion)
+
+    def _judged(self, event: Syllable, found: Found | None, opinion: Opinion | None) -> Syllable:
+        """Fill in what follows from a new event's probabilities."""
+        prompt = self._task.prompt
+        if found:
+            event.tone = event.probabilities.index(max(event.probabilities)) + 1
         if prompt:
+            expected = prompt[event.index]
+            event.verdict, event.reason = "missed", "not_heard"
+            if found and opinion:
+                evidence, strictness = _evidence(found, opinion), self._task.strictness
+                event.verdict, event.reason = judge(
+                    event.probabilities, expected.accepted, evidence, strictness
+                )
             voice = opinion.voice if opinion else None
-            event.hint = hint_for(
-                event, prompt[event.index], voice, ends_phrase(prompt, event.index)
-            )
-        if event.final and (event.tone or not self._free):
-            self._finals.append(event)
+            event.hint = hint_for(event, expected, voice, ends_phrase(prompt, event.index))
         return event
+
+    def keep(self, finals: list[Syllable]) -> None:
+        self._finals += [event for event in finals if event.tone or not self._free]
 
     def _times(self, found: Found, seconds: float) -> tuple[float, float, float]:
         start, rime, end = (round(min(slot * SLOT_S, seconds), 3) for slot in found.span[1:4])

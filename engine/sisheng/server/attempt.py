@@ -6,12 +6,16 @@ import numpy as np
 
 from sisheng.events import Result
 from sisheng.pipeline.session import Session
+from sisheng.server.hearings import Hearings
 
 MAX_KEPT_BYTES = 6 * 2**20
 
 
 class Attempt:
-    def __init__(self, session: Session, rate_hz: int, keep_audio: bool) -> None:
+    def __init__(
+        self, session: Session, rate_hz: int, keep_audio: bool, hearings: Hearings
+    ) -> None:
+        self.hearings = hearings
         self.session, self.rate_hz, self.bytes_per_s = session, rate_hz, 2 * rate_hz
         self.received_bytes = 0
         self.kept: list[bytes] | None = [] if keep_audio else None

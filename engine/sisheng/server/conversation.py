@@ -13,6 +13,7 @@ from sisheng.events import Event, Voice
 from sisheng.protocol import End, Id, Refusal, Start
 from sisheng.server.attempt import Attempt
 from sisheng.server.commands import MAX_TEXT_BYTES, Malformed, cost_s, decode
+from sisheng.server.hearings import THREAD, Hearings
 from sisheng.server.outbox import Outbox
 from sisheng.server.refusals import CLOSE_CODES, RefusalError, as_refusal, shutting_down
 from sisheng.server.requests import Requests
@@ -93,6 +94,8 @@ class Conversation:
         """Take no more input while the client is ahead of its share, or behind with its reading."""
         while self._lane.allowance_s <= 0:
             await self._lane.next_round()
+        while self._lane.attempt and len(pending := self._lane.attempt.hearings.pending) > 3:
+            await asyncio.wait([pending[0]])
         if not self._outbox.room.is_set():
             await self._outbox.room.wait()
         self._heard_at = time.monotonic()
@@ -151,7 +154,9 @@ class Conversation:
         except SishengError as error:
             (self._close if isinstance(error, AudioError) else self._refuse)(error)
             return
-        self._lane.attempt = self._attempt = Attempt(session, rate_hz, start.keep_audio)
+        hearings = Hearings(self._outbox, self._metrics)
+        session.defer = hearings.begin
+        self._lane.attempt = self._attempt = Attempt(session, rate_hz, start.keep_audio, hearings)
         self._metrics.add("attempts")
         self._metrics.add("attempts_total")
         self._deliver(session.step([session])[0])  # `ready`
@@ -169,8 +174,12 @@ class Conversation:
             try:
                 self._metrics.add("audio_seconds_total", attempt.queue())
                 self._deliver(attempt.session.flush())
-                if attempt.session.seconds > INLINE_RESULT_S:
-                    attempt.result = self._loop.run_in_executor(None, attempt.session.result)
+                if (
+                    pending := attempt.hearings.pending
+                ) or attempt.session.seconds > INLINE_RESULT_S:
+                    while pending:
+                        self._outbox.put(pending.popleft())
+                    attempt.result = self._loop.run_in_executor(THREAD, attempt.session.result)
                 else:
                     attempt.result = self._loop.create_future()
                     attempt.result.set_result(attempt.session.result())
@@ -182,7 +191,8 @@ class Conversation:
 
     def _release(self) -> Attempt | None:
         attempt, self._lane.attempt = self._lane.attempt, None
-        self._metrics.add("attempts", -bool(attempt))
+        if attempt:
+            self._metrics.add("attempts", -1)
         return attempt
 
     def _refuse(self, error: SishengError, id: Id | None = None) -> None:

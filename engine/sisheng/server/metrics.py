@@ -21,6 +21,7 @@ COUNTERS = {
     "attempts_total": "Attempts accepted.",
     "audio_seconds_total": "Audio analysed.",
     "pitch_dropped_total": "Pitch events not sent to slow readers.",
+    "second_hearings_skipped_total": "Stretches that kept their live verdicts, for lack of time.",
     "errors_total": "Error events sent.",
     "denied_total": "Requests refused for their token, Origin or Host.",
     "unavailable_total": "Requests refused because the server was full or stopping.",

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections import deque
+from typing import Any
 
 import msgspec
 from starlette.types import Message, Send
 
-from sisheng.events import Event, Pitch, Result
+from sisheng.events import Event, Pitch
 from sisheng.server.metrics import Metrics
 
 # A client that leaves this much unread first loses its pitch events, and then is not listened to.
@@ -22,11 +23,11 @@ class Outbox:
         self._filled: asyncio.Future[None] | None = None
         self.room.set()
         self._metrics = metrics
-        self._waiting: deque[bytes | asyncio.Future[Result] | Message] = deque()
+        self._waiting: deque[bytes | asyncio.Future[Any] | Message] = deque()
         self._bytes = 0
 
-    def put(self, item: Event | bytes | asyncio.Future[Result] | Message) -> None:
-        """An event, which may be encoded or still to come; or the ASGI message that closes."""
+    def put(self, item: Event | bytes | asyncio.Future[Any] | Message) -> None:
+        """An event, perhaps encoded; one or a list still to come; or the closing message."""
         if self._bytes > LAGGING_BYTES and isinstance(item, Pitch):
             self._metrics.add("pitch_dropped_total")
             return
@@ -44,7 +45,11 @@ class Outbox:
                 if isinstance(text := self._waiting.popleft(), bytes):
                     self._bytes -= len(text)
                 elif isinstance(text, asyncio.Future):
-                    text = _encode(await text)
+                    come = await text
+                    events = come if isinstance(come, list) else [come]
+                    self._bytes += sum(map(len, texts := list(map(_encode, events))))
+                    self._waiting.extendleft(reversed(texts))
+                    continue
                 else:
                     return await send(text)
                 await send({"type": "websocket.send", "text": text.decode()})

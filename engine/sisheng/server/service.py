@@ -49,7 +49,9 @@ class Service:
                 compiler.kill()
         # Dictionaries first: the engine then reuses the memory that reading them has freed.
         await asyncio.to_thread(mandarin.warm_up)
-        self.engine = await asyncio.to_thread(Engine, models)
+        self.engine = await asyncio.to_thread(
+            Engine, models, second_hearing=self._settings.second_hearing
+        )
         self.compiling = False
 
     def check_room(self) -> None:

@@ -27,5 +27,6 @@ class Settings:
     tls_cert: Path | None = None
     tls_key: Path | None = None
     models: Path | None = None
+    second_hearing: bool = False
     clips: Path | None = None
     limits: Limits = Limits()

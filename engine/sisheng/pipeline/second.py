@@ -1,0 +1,120 @@
+"""The second hearing: a larger model, which hears a whole stretch of speech once it is over."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from sisheng.arrays import Array
+from sisheng.audio.clock import STEP_SAMPLES
+from sisheng.events import Syllable, Voice
+from sisheng.pipeline.alignment import PAUSE_SLOTS, Span
+from sisheng.pipeline.frontend import SLICE_STEPS
+from sisheng.pipeline.history import MEMORY_STEPS, History, store
+from sisheng.pipeline.settling import Found
+from sisheng.pipeline.stretch import stretch_of
+from sisheng.pipeline.tones import Opinion
+from sisheng.pitch.voice import new_range
+from sisheng.runtime import open_model
+
+LONGEST_SLOTS = 250
+CONTEXT_SLOTS = 50
+"""Syllables that began this shortly before a stretch are heard again with it."""
+MARGIN_STEPS = 2
+# How much the live model counts, and the second's two opinions: from everything, and from the
+# pitch alone. A hurried final needs its context. A long one has room for its tone, and there a
+# familiar word must not overrule the pitch. Fitted on held-out speakers.
+HURRIED_SLOTS, HURRIED_WEIGHTS = 7, np.array([0.5, 0.55, 0.0])
+LONG_SLOTS, LONG_WEIGHTS = 12, np.array([0.6, 0.2, 0.4])
+
+
+class Settled(NamedTuple):
+    """A final event as the live hearing would have it, and what that rests on."""
+
+    event: Syllable
+    found: Found | None
+    opinion: Opinion | None
+
+
+class Passage(NamedTuple):
+    """Settled syllables, and copies of all that is needed to hear them again on any thread.
+
+    `slots` has a row for each syllable of context, and then for each one that was found. It is
+    empty if none was, or if their sound is no longer remembered.
+    """
+
+    settled: list[Settled]
+    samples: Array
+    rows: Array
+    slots: Array
+    voice: Voice | None
+
+
+class Gatherer:
+    """Collects settled syllables until a pause, and keeps the sound that they may need."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._sound = np.zeros(((SLICE_STEPS + MEMORY_STEPS + 1) * STEP_SAMPLES, 1), np.float32)
+        self._sample_count = 0
+        self._settled: list[Settled] = []
+        self._spans: list[Span] = []  # of those, after any from before them
+
+    def remember(self, samples: Array) -> None:
+        store(self._sound, self._sample_count, samples.reshape(-1, 1))
+        self._sample_count += len(samples)
+
+    def add(self, one: Settled, steps: int) -> list[Passage]:
+        """The passages that this settled syllable ends."""
+        found, passages = one.found, []
+        if found and (own := self._own_spans()):
+            apart = found.span.start - own[-1].end >= PAUSE_SLOTS
+            if apart or found.span.end - own[0].start > LONGEST_SLOTS:
+                passages += self.close(steps)
+        self._settled.append(one)
+        self._spans += [found.span] if found else []
+        if found and found.window.paused and found.place == -1:
+            passages += self.close(steps)
+        return passages
+
+    def close(self, steps: int) -> list[Passage]:
+        """What has been gathered, as it could be known after `steps` steps."""
+        own, settled, self._settled = self._own_spans(), self._settled, []
+        self._spans = [s for s in self._spans if not own or s.start >= own[0].start - CONTEXT_SLOTS]
+        first = max(self._spans[0].start // 2 - MARGIN_STEPS, 0) if own else 0
+        last = min((own[-1].end + 1) // 2 + MARGIN_STEPS, steps - 1) if own else 0
+        if first >= last or first < steps - MEMORY_STEPS:
+            nothing = np.empty(0)
+            return [Passage(settled, nothing, nothing, nothing, None)] * bool(settled)
+        samples = self._sound.take(
+            np.arange(first * STEP_SAMPLES, last * STEP_SAMPLES), mode="wrap"
+        )
+        slots = np.array([span[1:4] for span in self._spans]) - 2 * first
+        voice = [one.opinion.voice for one in settled if one.opinion][-1]
+        return [Passage(settled, samples, self._history.rows(first, last + 1), slots, voice)]
+
+    def _own_spans(self) -> list[Span]:
+        return [one.found.span for one in self._settled if one.found]
+
+
+class SecondModel:
+    def __init__(self, path: Path) -> None:
+        self._model = open_model(path, large=True)
+
+    def hear(self, passage: Passage) -> list[list[float]]:
+        """For each syllable that was found, the probabilities of tones 1 to 5 by both hearings."""
+        live = [one.event.probabilities for one in passage.settled if one.found]
+        stretch = stretch_of(passage.samples, passage.rows, passage.slots, new_range(passage.voice))
+        (shapes,) = self._model.run(["shapes"], stretch._asdict())
+        opinions = np.concatenate(
+            [np.log(np.add(live, 1e-4))[:, None], shapes[-len(live) :, :, :5]], 1
+        )
+        _, rime, end = passage.slots[-len(live) :].T
+        long = np.interp(end - rime, [HURRIED_SLOTS, LONG_SLOTS], [0, 1])[:, None]
+        weights = (1 - long) * HURRIED_WEIGHTS + long * LONG_WEIGHTS
+        logits = (weights[..., None] * opinions).sum(axis=1)
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        probabilities: list[list[float]] = (
+            (odds / odds.sum(axis=1, keepdims=True)).round(5).tolist()
+        )
+        return probabilities
