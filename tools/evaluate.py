@@ -4,7 +4,6 @@ python -m tools.evaluate dev.jsonl --learners learner.jsonl --pitch pitch/ --noi
 """
 
 import argparse
-from collections.abc import Callable
 from pathlib import Path
 
 from sisheng import Engine
@@ -50,11 +49,9 @@ def main(argv: list[str] | None = None) -> None:
         [read_samples(path) for path in sorted(args.pitch.glob("*.flac"))] if args.pitch else []
     )
     short = [one for pair in zip(*corpus[1:], strict=True) for one in short_stretches(*pair)]
-    parts: dict[str, Callable[[], object]] = {
+    parts = {
         "main": lambda: natives.evaluate(*corpus),
-        "short": lambda: (
-            short and natives.evaluate(examiner, [c for c, _ in short], [s for _, s in short])
-        ),
+        "short": lambda: natives.evaluate(examiner, [c for c, _ in short], [s for _, s in short]),
         "follows": lambda: robustness.follows_pitch(*corpus),
         "carried": lambda: natives.evaluate_carried_voice(*corpus),
         "strictness": lambda: natives.evaluate_strictness(*corpus),
@@ -65,7 +62,8 @@ def main(argv: list[str] | None = None) -> None:
         "passages": lambda: robustness.passages(*corpus),
     }
     for name in args.parts:
-        parts[name]()
+        if short or name != "short":
+            parts[name]()
     if args.learners:
         learners = read_manifest(args.learners)
         natives.evaluate_learners(examiner, learners, [read_samples(c.audio) for c in learners])

@@ -7,6 +7,7 @@ import argparse
 import os
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -55,7 +56,9 @@ def main() -> None:
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     engine, clips = Engine(), read_manifest(args.manifest)
 
-    def whole(samples: Array, prompt: str | None) -> None:
+    careful = Engine(second_hearing=True)
+
+    def whole(samples: Array, prompt: str | None, engine: Engine = engine) -> None:
         session = engine.session(RATE_HZ, prompt)
         session.feed(samples)
         session.finish()
@@ -87,12 +90,14 @@ def main() -> None:
             whole,
             lambda samples, _: track(samples, RATE_HZ),
             praat_whole,
+            partial(whole, engine=careful),
         ]
-        live, browser, peer_live, file, pitch, peer_file = speeds(jobs, takes, args.rounds)
+        live, browser, peer_live, file, pitch, peer_file, twice = speeds(jobs, takes, args.rounds)
         for job, ours, peer, target in (
             ("pipeline, 20 ms chunks", live, peer_live, "2"),
             ("the same from 48 kHz", browser, peer_live, ""),
             ("pipeline, whole file", file, peer_file, "1"),
+            ("the same with the second hearing", twice, peer_file, ""),
             ("pitch, whole file", pitch, peer_file, "2"),
         ):
             rows.append([name, job, f"{ours:.0f}×", f"{peer:.0f}×", f"{ours / peer:.2f}", target])

@@ -103,7 +103,7 @@ def evaluate(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
                 figures.add("Catch rate", columns, final.verdict == "wrong")
             recall.add(f"Tone {tone}", [f"{columns[0]}, final"], final.tone == tone)
             recall.add(f"Tone {tone}", [f"{columns[0]}, first"], first.tone == tone)
-            voices.add(f"{clip.source}, {clip.kind}s", ["All", height], final.tone == tone)
+            voices.add(f"{clip.source}, {clip.kind}", ["All", height], final.tone == tone)
             if final.tone:
                 answers.setdefault(columns[0], []).append((final.probabilities, tone))
         errors = _edit_distance([one.tone for one in examiner.stream(samples, None).final], clip)

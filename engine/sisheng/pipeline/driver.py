@@ -1,7 +1,7 @@
 """Drives streams through the stages, with one call of each model for all of them."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -29,12 +29,18 @@ def advance(models: Models, streams: Sequence[Stream]) -> None:
     while streams := [one for one in streams if one.frontend.has_work and not one.stopped]:
         samples = _each(_resample, dict.fromkeys(streams))
         slices = _each(_track_pitch, samples)
-        windows = {one: cut.windows for one, cut in slices.items() if len(cut.windows)}
-        inputs = _each(_make_inputs, _together(spectra, windows), slices)
-        steps = {one: (its[0], one.encoder_state) for one, its in inputs.items()}
-        reports = _each(_find_syllables, _together(models.encoder.hear, steps), slices, inputs)
+        reports = {}
+        if windows := {one: cut.windows for one, cut in slices.items() if len(cut.windows)}:
+            heard = _together(spectra, windows)
+            inputs = _each(_make_inputs, {one: (heard[one], slices[one]) for one in heard})
+            steps = {one: (its[0], one.encoder_state) for one, its in inputs.items()}
+            sounds = _together(models.encoder.hear, steps)
+            reports = _each(
+                _find_syllables, {one: (sounds[one], slices[one], inputs[one][1]) for one in sounds}
+            )
         _each(_tell_pitch, slices)
-        _name_tones_and_tell(models, reports)
+        if any(reports.values()):
+            _name_tones_and_tell(models, reports)
 
 
 def close(models: Models, stream: Stream) -> None:
@@ -63,10 +69,16 @@ def hear_again(model: SecondModel | None, teller: Teller, passage: Passage) -> l
 
 
 def _name_tones_and_tell(models: Models, reports: dict[Stream, list[Report]]) -> None:
-    if reports := {stream: its for stream, its in reports.items() if its}:
-        windows = _each(_new_windows, reports)
-        asked = {stream: list(features.values()) for stream, features in windows.items()}
-        _each(_tell_syllables, _together(models.tones.name, asked), windows, reports)
+    windows = _each(_new_windows, {stream: its for stream, its in reports.items() if its})
+    asked = {stream: list(features.values()) for stream, features in windows.items()}
+    opinions = _together(models.tones.name, asked)
+    _each(
+        _tell_syllables,
+        {
+            one: (reports[one], dict(zip(windows[one], new, strict=True)))
+            for one, new in opinions.items()
+        },
+    )
 
 
 def _resample(stream: Stream, _: None) -> Array:
@@ -80,15 +92,14 @@ def _track_pitch(stream: Stream, samples: Array) -> Slice:
     return cut
 
 
-def _make_inputs(stream: Stream, spectra: Array, cut: Slice) -> tuple[Array, Array]:
-    return stream.inputs.feed(spectra, cut.rows)
+def _make_inputs(stream: Stream, heard: tuple[Array, Slice]) -> tuple[Array, Array]:
+    return stream.inputs.feed(heard[0], heard[1].rows)
 
 
-def _find_syllables(
-    stream: Stream, sounds: Sounds, cut: Slice, inputs: tuple[Array, Array]
-) -> list[Report]:
+def _find_syllables(stream: Stream, heard: tuple[Sounds, Slice, Array]) -> list[Report]:
+    sounds, cut, ranges = heard
     first, stream.encoder_state = stream.history.steps, sounds.state
-    stream.history.remember(cut.rows, inputs[1], sounds.summaries)
+    stream.history.remember(cut.rows, ranges, sounds.summaries)
     reports, stream.end_steps = stream.settler.follow(sounds.units, first, stream.auto_end)
     return reports
 
@@ -112,10 +123,8 @@ def _new_windows(stream: Stream, reports: list[Report]) -> dict[Window, WindowFe
     return {one: stream.history.features_of(one) for one in windows if one not in stream.opinions}
 
 
-def _tell_syllables(
-    stream: Stream, new: list[Opinion], windows: dict[Window, WindowFeatures], reports: list[Report]
-) -> None:
-    opinions = stream.opinions | dict(zip(windows, new, strict=True))
+def _tell_syllables(stream: Stream, news: tuple[list[Report], dict[Window, Opinion]]) -> None:
+    reports, opinions = news[0], stream.opinions | news[1]
     for report in reports:
         opinion = opinions[report.found.window] if report.found else None
         if event := stream.teller.syllable(report, opinion, stream.seconds):
@@ -132,13 +141,15 @@ def _tell_syllables(
     }
 
 
-def _each(stage: Callable[..., Output], *values: dict[Stream, Any]) -> dict[Stream, Output]:
-    """Run a stage for each stream of the first `values`. A fault stops only that stream."""
-    streams, outputs = values[0], {}
-    for arguments in zip(streams, *(map(each.get, streams) for each in values), strict=True):
-        if (stream := arguments[0]).fault is None:
+def _each(
+    stage: Callable[[Stream, Input], Output], inputs: dict[Stream, Input]
+) -> dict[Stream, Output]:
+    """Run a stage for each stream. A fault stops only that stream."""
+    outputs = {}
+    for stream, value in inputs.items():
+        if stream.fault is None:
             try:
-                outputs[stream] = stage(*arguments)
+                outputs[stream] = stage(stream, value)
             except Exception as error:
                 stream.fault = error
     return outputs

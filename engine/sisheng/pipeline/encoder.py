@@ -38,6 +38,8 @@ class EncoderModel:
 
     def hear(self, streams: Sequence[tuple[Array, Array]]) -> list[Sounds]:
         """Advance each (inputs, state). Those with equally many steps share one call."""
+        if len(streams) == 1:
+            return self._run(streams)
         batches: dict[int, list[int]] = {}
         for n, (inputs, _) in enumerate(streams):
             batches.setdefault(len(inputs), []).append(n)
@@ -46,7 +48,7 @@ class EncoderModel:
             heard.update(zip(members, self._run([streams[n] for n in members]), strict=True))
         return [heard[n] for n in range(len(streams))]
 
-    def _run(self, batch: list[tuple[Array, Array]]) -> list[Sounds]:
+    def _run(self, batch: Sequence[tuple[Array, Array]]) -> list[Sounds]:
         if len(batch) == 1:
             ((inputs, state),) = batch
             units, summary, state = self._model.run(

@@ -1,6 +1,7 @@
 """One attempt by one speaker: samples in, events out. A session has no I/O and no clock."""
 
 from collections.abc import Callable, Sequence
+from typing import cast
 
 from numpy.typing import ArrayLike
 
@@ -92,8 +93,10 @@ class Session:
 
     def _take_events(self) -> list[Event]:
         stream = self._stream
-        events: list[Event] = []
         waiting, stream.events = stream.events, []
+        if not stream.gatherer:
+            return cast("list[Event]", waiting)
+        events: list[Event] = []
         try:
             for item in waiting:
                 if isinstance(item, Passage):
