@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from sisheng.pipeline.encoder import Encoder
+from sisheng.pipeline.encoder import EncoderModel
 from sisheng.pipeline.inputs import inputs_of_recording
 from sisheng.pitch import network
 from sisheng.pitch.periodicity import analyse_all, new_levels
@@ -38,10 +38,10 @@ def test_the_encoder_matches_torch_across_calls(model, samples, tmp_path, quanti
     inputs, _ = inputs_of_recording(samples, rows_of(samples, shipped_weights()), new_range(None))
     units, summary, _ = model.encoder(torch.from_numpy(inputs)[:, None], model.encoder.new_state(1))
     export_encoder(model.encoder, tmp_path / "encoder.onnx", quantise)
-    encoder = Encoder(tmp_path / "encoder.onnx")
+    encoder = EncoderModel(tmp_path / "encoder.onnx")
     state, answers = encoder.new_state(), []
     for part in np.split(inputs, [1, 8]):
-        ((*answer, state),) = encoder.run([part], [state])
+        ((*answer, state),) = encoder.hear([(part, state)])
         answers.append(answer)
     found_units, found_summary = (np.concatenate(each) for each in zip(*answers, strict=True))
     assert summary.std() > 10 * tolerance
