@@ -26,9 +26,9 @@ def process_pool(size: int, niceness: int = 0) -> ProcessPoolExecutor:
 
 def _settle_in(niceness: int) -> None:
     # A terminal or a service manager signals the whole group, and the parent decides what follows.
-    if hasattr(os, "setsid"):
-        os.setsid()
+    # Leaving the session instead would give us a share of the core that no niceness lowers.
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, signal.SIG_IGN)
+    if hasattr(os, "nice"):
         os.nice(niceness)
-    else:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
     when_orphaned(lambda: os._exit(1))

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import re
 import socket as sockets
 import threading
@@ -224,7 +225,7 @@ async def test_a_helper_starts_when_needed_and_ends_without_clients(local, monke
         async with connect(local):
             pass
         await asyncio.sleep(0.3)
-        assert len(helpers()) == 1
+        assert [os.getsid(helper.pid) for helper in helpers()] == [os.getsid(0)]
     await eventually(lambda: not helpers())
 
 
