@@ -195,6 +195,8 @@ class Client:
         self._loss = loss
         for mailbox in [*self._attempts.values(), *self._requests.values()]:
             mailbox.put_nowait(self._loss)
+        if loss.code == "bad_message":
+            await self._socket.close(1007)
 
     async def _ask(self, request: Request) -> Any:
         request.id = next(self._ids)

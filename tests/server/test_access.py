@@ -77,9 +77,11 @@ def test_a_link_from_another_site_opens_the_app(server):
 def test_a_named_origin_is_admitted_with_cors(guarded):
     assert get(guarded, "/v1/stream", Origin=FRIEND, **UPGRADE, **BEARER).status == 101
     assert get(guarded, "/v1/stream", Origin=FRIEND + ":8443", **UPGRADE, **BEARER).status == 403
-    preflight = get(guarded, "/v1/clips", "OPTIONS", Origin=FRIEND)
+    asked = {"Access-Control-Request-Method": "GET"}
+    preflight = get(guarded, "/v1/clips", "OPTIONS", Origin=FRIEND, **asked)
     assert preflight.headers["Access-Control-Allow-Origin"] == FRIEND
-    assert preflight.headers["Access-Control-Allow-Headers"] == "Authorization"
+    assert "Authorization" in preflight.headers["Access-Control-Allow-Headers"]
+    assert get(guarded, "/", Origin=FRIEND).headers["Access-Control-Allow-Origin"] == FRIEND
     assert "Access-Control-Allow-Origin" not in get(guarded, "/").headers
 
 

@@ -94,7 +94,9 @@ async def test_an_unknown_event_is_passed_over_and_a_broken_one_is_raised(news):
         await socket.send(news)
         await socket.send('{"type":"result","attempt":1,"syllables":[],"voice":null,"new":1}')
         await socket.wait_closed()
+        closed.set()
 
+    closed = asyncio.Event()
     async with serve(later_server, "127.0.0.1", 0) as server:
         address = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
         async with connect(address) as client, asyncio.timeout(PATIENCE_S):
@@ -103,6 +105,7 @@ async def test_an_unknown_event_is_passed_over_and_a_broken_one_is_raised(news):
             else:
                 with pytest.raises(ServerError, match="cannot be read"):
                     await client.check(b"", sample_rate=16000)
+                await closed.wait()
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])

@@ -27,7 +27,7 @@ def test_every_file_of_the_app_is_served_with_its_type(server):
     [
         "/../package.json",
         "/%2e%2e/package.json",
-        "/app/../sisheng.js",
+        "/app/../../package.json",
         "//sisheng.js",
         "/sisheng.js%00",
         "/sisheng.d.ts",

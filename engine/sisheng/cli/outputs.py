@@ -30,9 +30,9 @@ def claim(outputs: Iterable[Path | None], inputs: Iterable[Path | None], force: 
             if not force:
                 raise InputError(f"{path} exists; give another name, or --force to overwrite it.")
         # A file is replaced by a new one in its folder; a device or a pipe is written as it is.
-        needed = [path] * path.exists() + [path.resolve().parent] * (
-            path.is_file() or not path.exists()
-        )
+        needed = [path] if path.exists() else []
+        if path.is_file() or not path.exists():
+            needed.append(path.resolve().parent)
         if not all(os.access(each, os.W_OK) for each in needed):
             raise InputError(f"{path} cannot be written, for lack of permission.")
 

@@ -35,11 +35,16 @@ def _origin(url: str) -> Origin:
     )
 
 
+def _as_sent(origin: Origin) -> str:
+    scheme, host, port = origin
+    name = f"[{host}]" if ":" in host else host
+    return f"{scheme}://{name}" + (f":{port}" if port != _DEFAULT_PORTS.get(scheme) else "")
+
+
 def is_public(settings: Settings) -> bool:
     """Whether others can reach the server: on its own address, or by a proxy that it has named."""
-    return not all(
-        map(is_loopback, [settings.host, *(_origin(u)[1] for u in settings.allow_origins)])
-    )
+    hosts = [settings.host, *(_origin(url)[1] for url in settings.allow_origins)]
+    return not all(map(is_loopback, hosts))
 
 
 def _single(headers: Headers, name: str) -> str:
@@ -53,16 +58,12 @@ class Access:
         if not all("!" <= character <= "~" for character in settings.token or ""):
             raise InputError("A token may hold only ASCII letters, digits and punctuation.")
         self._token = settings.token
-        self._origins = set(map(_origin, settings.allow_origins))
+        named = set(map(_origin, settings.allow_origins))
+        self.origins = set(map(_as_sent, named))
         self._any_address = not is_loopback(settings.host)
-        self._names = {settings.host.lower(), *(host for _, host, _ in self._origins)}
+        self._names = {settings.host.lower(), *(host for _, host, _ in named)}
         if self._any_address:
             self._names |= {socket.gethostname().lower() + end for end in ("", ".local")}
-
-    def named_origin(self, headers: Headers) -> str | None:
-        """The request's Origin, if --allow-origin names it."""
-        origin = _single(headers, "Origin")
-        return origin if _split(origin) in self._origins else None
 
     def check(self, headers: Headers, needs_token: bool) -> None:
         """Refuse other sites' pages, also when they have pointed their own name at us."""
@@ -73,8 +74,8 @@ class Access:
         if not (ours or holds_token):
             message = "The server does not go by this name: add its address with --allow-origin."
             raise RefusalError("forbidden", message)
-        if "Origin" in headers:
-            allowed = self.named_origin(headers) or _same_site(_single(headers, "Origin"), host)
+        if origin := _single(headers, "Origin"):
+            allowed = origin in self.origins or _same_site(origin, host)
         else:
             # Another site's <script> or <audio> sends no Origin. Its links may lead here.
             foreign = _single(headers, "Sec-Fetch-Site") in ("cross-site", "same-site")

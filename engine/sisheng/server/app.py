@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from starlette.applications import Starlette
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import Lifespan, Receive, Scope, Send
 
 from sisheng.errors import COMPILING
-from sisheng.paths import data_folder
 from sisheng.protocol import STREAM_PATH
 from sisheng.server import jobs
 from sisheng.server.access import Access
@@ -19,7 +19,7 @@ from sisheng.server.metrics import Metrics, MetricsTable
 from sisheng.server.refusals import HTTP_STATUS, RefusalError, as_refusal, shutting_down
 from sisheng.server.service import Service
 from sisheng.server.settings import Settings
-from sisheng.server.site import APP_TYPES, CLIP_TYPES, Folder
+from sisheng.server.site import Clips, app_file
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; media-src 'self' blob:; object-src 'none'; "
@@ -28,7 +28,6 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "private, no-cache",
-    "Vary": "Origin",
 }
 REFUSAL_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}
 
@@ -41,44 +40,42 @@ def create_app(
     """The practice app and the protocol. The engine loads at the first request."""
     settings = settings or Settings()
     door = _Door(settings, Service(settings, metrics or MetricsTable(1).claim()))
+    clips = Clips(settings.clips)
     routes = [
         WebSocketRoute(STREAM_PATH, door),
         door.route(STREAM_PATH, door.room),
         door.route("/v1/words/{level}", door.words),
-        door.route("/v1/clips", door.clip),
-        door.route("/v1/clips/{name}", door.clip),
+        door.route("/v1/clips", clips.answer),
+        door.route("/v1/clips/{name}", clips.answer),
         door.route("/metrics", door.metrics),
         door.route("/healthz", door.health, needs_token=False),
-        door.route("/{name:path}", door.file, needs_token=False),
+        door.route("/{name:path}", app_file, needs_token=False),
     ]
     app = Starlette(routes=routes, lifespan=lifespan, exception_handlers={405: door.bad_method})
+    app.add_middleware(CORSMiddleware, door.access.origins, allow_headers=["Authorization"])
     app.state.service = door.service
     return app
 
 
 class _Door:
     def __init__(self, settings: Settings, service: Service) -> None:
-        self.service, self._access = service, Access(settings)
-        self._files = Folder(data_folder("client_demo"), APP_TYPES)
-        self._clips = Folder(settings.clips, CLIP_TYPES, by_stem=True)
+        self.service, self.access = service, Access(settings)
         self._words: dict[str, bytes] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """A WebSocket. Its handshake waits for the engine."""
         await receive()
         try:
-            self._access.check(HTTPConnection(scope).headers, needs_token=True)
+            self.access.check(HTTPConnection(scope).headers, needs_token=True)
             await asyncio.shield(self.service.loading)
             self.service.check_room()
         except Exception as error:
             return await self._refusal(error)(scope, receive, send)
         # Browsers drop a connection unless one of their offers, perhaps the bare token, is chosen.
-        offers = scope.get("subprotocols") or [None]
+        chosen = min(scope.get("subprotocols") or [None], key="sisheng".__ne__)
         conversation = Conversation(self.service)
         with self.service.client(conversation.check_stop):
-            await send(
-                {"type": "websocket.accept", "subprotocol": min(offers, key="sisheng".__ne__)}
-            )
+            await send({"type": "websocket.accept", "subprotocol": chosen})
             return await conversation.run(receive, send)
 
     def route(
@@ -86,20 +83,17 @@ class _Door:
     ) -> Route:
         async def endpoint(request: Request) -> Response:
             try:
-                self._access.check(request.headers, needs_token and request.method != "OPTIONS")
+                self.access.check(request.headers, needs_token)
                 if self.service.stopping:
                     raise shutting_down()
                 _ = self.service.loading
-                preflight = Response(headers={"Access-Control-Allow-Headers": "Authorization"})
-                response = preflight if request.method == "OPTIONS" else await answer(request)
+                response = await answer(request)
             except Exception as error:
                 response = self._refusal(error)
             response.headers.update(HEADERS)
-            if origin := self._access.named_origin(request.headers):
-                response.headers["Access-Control-Allow-Origin"] = origin
             return response
 
-        return Route(path, endpoint, methods=["GET", "OPTIONS"])
+        return Route(path, endpoint)
 
     def _refusal(self, cause: Exception) -> Response:
         error = as_refusal(cause)
@@ -111,7 +105,7 @@ class _Door:
 
     async def bad_method(self, *_: object) -> Response:
         response = self._refusal(RefusalError("bad_method", "Use GET here."))
-        response.headers["Allow"] = "GET, HEAD, OPTIONS"
+        response.headers["Allow"] = "GET, HEAD"
         return response
 
     async def health(self, _: Request) -> Response:
@@ -134,10 +128,3 @@ class _Door:
             self.service.rest_later()
             self._words[level] = await self.service.helpers.text.run(jobs.words, int(level))
         return Response(self._words[level], media_type="application/json")
-
-    async def clip(self, request: Request) -> Response:
-        name = request.path_params.get("name")
-        return self._clips.response(name) if name else JSONResponse(list(self._clips.files))
-
-    async def file(self, request: Request) -> Response:
-        return self._files.response(request.path_params["name"] or "index.html")

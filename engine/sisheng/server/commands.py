@@ -14,7 +14,7 @@ MAX_TEXT_BYTES = 2**18
 # longer to read than pinyin, as they take more bytes.
 INLINE_BYTES = 200
 _MAX_CAUSE_CHARACTERS = 160
-_decoder = msgspec.json.Decoder(ClientMessage)
+_decoder: msgspec.json.Decoder[ClientMessage] = msgspec.json.Decoder(ClientMessage)
 
 
 @dataclass
@@ -28,11 +28,9 @@ class Malformed:
 
 def decode(text: bytes) -> ClientMessage | Malformed:
     try:
-        command: ClientMessage = _decoder.decode(text)
+        return _decoder.decode(text)
     except (ValueError, RecursionError) as error:
         cause = str(error)[:_MAX_CAUSE_CHARACTERS]
-    else:
-        return command
     malformed = Malformed(RefusalError("bad_message", f"The message is not valid: {cause}."))
     # Python's parser gets past NaN and half a surrogate pair, which clients do send.
     with suppress(ValueError, RecursionError):

@@ -154,8 +154,7 @@ class Conversation:
         except SishengError as error:
             (self._close if isinstance(error, AudioError) else self._refuse)(error)
             return
-        hearings = Hearings(self._outbox, self._metrics)
-        session.defer = hearings.begin
+        hearings = Hearings(session, self._outbox, self._metrics)
         self._lane.attempt = self._attempt = Attempt(session, rate_hz, start.keep_audio, hearings)
         self._metrics.add("attempts")
         self._metrics.add("attempts_total")
@@ -174,9 +173,8 @@ class Conversation:
             try:
                 self._metrics.add("audio_seconds_total", attempt.queue())
                 self._deliver(attempt.session.flush())
-                if (
-                    pending := attempt.hearings.pending
-                ) or attempt.session.seconds > INLINE_RESULT_S:
+                pending = attempt.hearings.pending
+                if pending or attempt.session.seconds > INLINE_RESULT_S:
                     while pending:
                         self._outbox.put(pending.popleft())
                     attempt.result = self._loop.run_in_executor(THREAD, attempt.session.result)

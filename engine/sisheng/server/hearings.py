@@ -1,15 +1,13 @@
 """Second hearings, on one thread at low priority, so that they hold up no live verdict."""
 
 import asyncio
-import os
-import sys
 import time
 from collections import deque
-from concurrent.futures import ThreadPoolExecutor
 
 from sisheng.events import Event
 from sisheng.pipeline.second import Passage
 from sisheng.pipeline.session import Session
+from sisheng.processes import background_thread
 from sisheng.server.metrics import Metrics
 from sisheng.server.outbox import Outbox
 from sisheng.server.refusals import as_refusal
@@ -17,20 +15,17 @@ from sisheng.server.refusals import as_refusal
 PATIENCE_S = 1.0
 """A passage that has waited this long keeps its live verdicts."""
 
-# Only on Linux is a priority the thread's own.
-THREAD = ThreadPoolExecutor(
-    1, initializer=os.nice if sys.platform == "linux" else int, initargs=(10,)
-)
+THREAD = background_thread()
 
 
 class Hearings:
     """One attempt's. Their final events go out in order, between its live ones."""
 
-    def __init__(self, outbox: Outbox, metrics: Metrics) -> None:
+    def __init__(self, session: Session, outbox: Outbox, metrics: Metrics) -> None:
         self.pending: deque[asyncio.Future[list[Event]]] = deque()
-        self._outbox, self._metrics = outbox, metrics
+        self._outbox, self._metrics, session.defer = outbox, metrics, self._begin
 
-    def begin(self, session: Session, passage: Passage) -> None:
+    def _begin(self, session: Session, passage: Passage) -> None:
         loop, due = asyncio.get_running_loop(), time.monotonic() + PATIENCE_S
         self.pending.append(loop.run_in_executor(THREAD, self._hear, session, passage, due))
         self.pending[-1].add_done_callback(self._send_those_done)

@@ -11,7 +11,7 @@ from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from sisheng.processes import process_pool
+from sisheng.processes import background_process
 
 JOB_TIMEOUT_S = 120
 
@@ -33,7 +33,7 @@ class Helper:
 
     def prepare(self) -> ProcessPoolExecutor:
         if self._pool is None:
-            self._pool = process_pool(1, niceness=10)
+            self._pool = background_process()
             self._pool.submit(self._warm_up)
         return self._pool
 

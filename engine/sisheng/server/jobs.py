@@ -6,11 +6,11 @@ Each job imports what it needs, so that a word list does not wait for Praat to l
 from typing import Any
 
 import msgspec
-import numpy as np
 
+from sisheng.arrays import Array
 from sisheng.audio.samples import wav_bytes
 from sisheng.errors import PromptError
-from sisheng.events import Result, Syllable, Voice
+from sisheng.events import PromptSyllable, Result, Syllable, Voice
 from sisheng.mandarin import describe, parse_prompt
 from sisheng.protocol import (
     CorrectionAnswer,
@@ -22,6 +22,7 @@ from sisheng.protocol import (
 )
 
 MAX_MELODY_SYLLABLES = 200
+Said = tuple[Array, int, Result, list[PromptSyllable]]  # samples and their rate come first
 
 
 def words(level: int) -> bytes:
@@ -45,12 +46,10 @@ def hum(request: MelodyRequest, attempt: int, voice: Voice | None) -> bytes:
     return msgspec.json.encode(MelodyAnswer(attempt=attempt, id=request.id, **_fields(made)))
 
 
-def correction(request: CorrectRequest, attempt: int, pcm: bytes, *said: Any) -> bytes:
-    """`said` is the audio's rate, its result and its prompt."""
+def correction(request: CorrectRequest, attempt: int, said: Said) -> bytes:
     from sisheng.feedback.correction import correct
 
-    samples = np.frombuffer(pcm, "<i2", len(pcm) // 2)
-    made = correct(samples, *said, tones=request.tones, speed=request.speed)
+    made = correct(*said, tones=request.tones, speed=request.speed)
     fields = {"changed": made.changed, **_fields(made)}
     return msgspec.json.encode(CorrectionAnswer(attempt=attempt, id=request.id, **fields))
 
@@ -66,9 +65,8 @@ def load_sound() -> None:
     heard = Syllable(
         index=0, start=start, end=end, tone=1, probabilities=[], target=None, final=True
     )
-    correct(
-        made.samples, made.sample_rate, Result(syllables=[heard], voice=None), prompt, tones=[2]
-    )
+    said = Result(syllables=[heard], voice=None)
+    correct(made.samples, made.sample_rate, said, prompt, tones=[2])
 
 
 def _fields(sound: Any) -> dict[str, Any]:

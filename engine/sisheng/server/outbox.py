@@ -13,7 +13,7 @@ from sisheng.server.metrics import Metrics
 # A client that leaves this much unread first loses its pitch events, and then is not listened to.
 LAGGING_BYTES = 2**18
 STALLED_BYTES = 2**20
-
+Item = bytes | asyncio.Future[Any] | Message
 _encode = msgspec.json.Encoder().encode
 
 
@@ -23,10 +23,10 @@ class Outbox:
         self._filled: asyncio.Future[None] | None = None
         self.room.set()
         self._metrics = metrics
-        self._waiting: deque[bytes | asyncio.Future[Any] | Message] = deque()
+        self._waiting: deque[Item] = deque()
         self._bytes = 0
 
-    def put(self, item: Event | bytes | asyncio.Future[Any] | Message) -> None:
+    def put(self, item: Event | Item) -> None:
         """An event, perhaps encoded; one or a list still to come; or the closing message."""
         if self._bytes > LAGGING_BYTES and isinstance(item, Pitch):
             self._metrics.add("pitch_dropped_total")

@@ -9,7 +9,7 @@ from sisheng.events import PromptSyllable, Region, Voice
 from sisheng.mandarin import parse_prompt
 from sisheng.protocol import CorrectRequest, Id, MelodyRequest, ReadRequest
 from sisheng.server import jobs
-from sisheng.server.attempt import MAX_KEPT_BYTES, Attempt
+from sisheng.server.attempt import Attempt
 from sisheng.server.commands import INLINE_BYTES
 from sisheng.server.helpers import Helpers
 from sisheng.server.refusals import RefusalError, as_refusal
@@ -65,19 +65,9 @@ class Requests:
                 return await self.helpers.text.run(jobs.reading, request, number)
             if isinstance(request, MelodyRequest):
                 return await self.helpers.sound.run(jobs.hum, request, number, voice)
-            if not (said and said.result):
+            if not said:
                 raise RefusalError("no_audio", "There is no finished attempt to correct.")
-            if said.kept is None:
-                raise RefusalError("no_audio", "Only an attempt with keep_audio can be corrected.")
-            if said.received_bytes > MAX_KEPT_BYTES:
-                limit = f"over {MAX_KEPT_BYTES // said.bytes_per_s} seconds"
-                raise RefusalError("no_audio", f"An attempt of {limit} is too long to correct.")
-            recording = (
-                b"".join(said.kept),
-                said.rate_hz,
-                await asyncio.shield(said.result),
-                said.session.prompt,
-            )
+            recording = await said.recording()
             short = said.session.seconds <= SHORT_SOUND_S
             helper = self.helpers.sound if short else self.helpers.long_sound
-            return await helper.run(jobs.correction, request, number, *recording)
+            return await helper.run(jobs.correction, request, number, recording)

@@ -8,6 +8,7 @@ from functools import cached_property
 from subprocess import DEVNULL, Popen
 
 from sisheng import mandarin
+from sisheng.audio.resample import Resampler
 from sisheng.compiling import engine_mark
 from sisheng.engine import Engine
 from sisheng.server import jobs
@@ -39,9 +40,9 @@ class Service:
         return asyncio.create_task(self._load())
 
     async def _load(self) -> None:
-        models = self._settings.models
+        models, second = self._settings.models, self._settings.second_hearing
         if self.compiling:  # elsewhere, so that the page stays quick and the compiler's memory goes
-            command = [sys.executable, "-P", "-c", _COMPILE, *[str(models)] * bool(models)]
+            command = [sys.executable, "-P", "-c", _COMPILE, *([str(models)] if models else [])]
             compiler = await asyncio.to_thread(Popen, command, stderr=DEVNULL)
             try:
                 await asyncio.to_thread(compiler.wait)
@@ -49,9 +50,8 @@ class Service:
                 compiler.kill()
         # Dictionaries first: the engine then reuses the memory that reading them has freed.
         await asyncio.to_thread(mandarin.warm_up)
-        self.engine = await asyncio.to_thread(
-            Engine, models, second_hearing=self._settings.second_hearing
-        )
+        self.engine = await asyncio.to_thread(Engine, models, second_hearing=second)
+        await asyncio.to_thread(Resampler, 48000)  # so that no attempt waits for FFmpeg to load
         self.compiling = False
 
     def check_room(self) -> None:

@@ -88,7 +88,7 @@ def open_shared(settings: Settings, stack: ExitStack) -> Doors:
         f"On a phone on the same network, scan this or open {link}",
         *(f"\x1b[97;40m{row}\x1b[0m" for row in code.getvalue().splitlines()),
         f"The certificate's SHA-256 fingerprint begins {_fingerprint(authority)[:23]}",
-        *[f"If phones cannot reach that, try --host {' or '.join(others)}"] * bool(others),
+        *([f"If phones cannot reach that, try --host {' or '.join(others)}"] if others else []),
     ]
     return Doors(settings, listener, local, url(False, Settings.host, port), True, notes)
 

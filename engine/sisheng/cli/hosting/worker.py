@@ -86,10 +86,19 @@ class Worker:
         if service.compiling:
             self.news.put("compiling")
         service.loading.add_done_callback(loaded)
+        async with self._local_door(app):
+            yield
+        service.loading.cancel()
+        await asyncio.gather(*(asyncio.to_thread(h.stop, True) for h in service.helpers))
+
+    @asynccontextmanager
+    async def _local_door(self, app: Any) -> AsyncIterator[None]:
+        if not self.local:
+            yield
+            return
         plain = {"lifespan": "off", "ssl_certfile": None, "ssl_keyfile": None}
         door = _SecondDoor(configure(app, self.settings, **plain))
-        serving = asyncio.create_task(door.serve([self.local]) if self.local else asyncio.sleep(0))
+        serving = asyncio.create_task(door.serve([self.local]))
         yield
         door.should_exit = True
-        service.loading.cancel()
-        await asyncio.gather(serving, *(asyncio.to_thread(h.stop, True) for h in service.helpers))
+        await serving
