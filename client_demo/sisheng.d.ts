@@ -22,6 +22,9 @@ export interface PromptSyllable {
   sandhi: "third_tone" | "yi" | "bu" | "neutral" | null;
   word: number;
   punctuation: string;
+  /** Foreign words, which are not graded: those that open the prompt, and those that follow. */
+  foreign_before: string;
+  foreign_after: string;
 }
 
 export interface Reading extends PromptSyllable {
@@ -84,7 +87,7 @@ export interface Pitch {
   hz: (number | null)[];
 }
 
-/** Replaces earlier events for `index`, until `final`. */
+/** Replaces earlier events for `index`. Only saying it again replaces one that is `final`. */
 export interface Syllable {
   type: "syllable";
   attempt: number;
@@ -99,6 +102,32 @@ export interface Syllable {
   verdict: Verdict | null;
   reason: Reason | null;
   hint: Hint | null;
+  /** The earlier event was mistaken: show nothing for `index`. */
+  withdrawn: boolean;
+  /** These three are as in `ready`, and null without a prompt. */
+  text: string | null;
+  pinyin: string | null;
+  accepted: number[] | null;
+}
+
+export interface Problem {
+  code: "no_speech" | "other_speech" | "incomplete" | "poor_audio";
+  text: string;
+}
+
+/** Speech that was left out: not the prompt's, or said again later. */
+export interface Aside {
+  start: number;
+  end: number;
+  kind: "other" | "retaken";
+}
+
+/** A word of the prompt, with the worst verdict among its syllables. */
+export interface SaidWord {
+  text: string;
+  start: number | null;
+  end: number | null;
+  verdict: Verdict;
 }
 
 export interface Result {
@@ -108,6 +137,13 @@ export interface Result {
   voice: Voice | null;
   seconds: number;
   phrasing: Phrasing | null;
+  /** From 0 to 100; null where none can fairly be given. */
+  score: number | null;
+  passed: boolean;
+  completeness: number | null;
+  problem: Problem | null;
+  asides: Aside[];
+  words: SaidWord[];
 }
 
 export interface Melody {

@@ -9,8 +9,7 @@ from pathlib import Path
 from sisheng import Engine
 from sisheng.pipeline.models import PITCH_FILE
 from sisheng.pitch.network import load_weights
-from tools.evaluation import natives, pitch, robustness
-from tools.evaluation.alterations import short_stretches
+from tools.evaluation import natives, pitch, robustness, slips
 from tools.evaluation.trial import Examiner
 from tools.manifest import read_manifest, read_samples
 
@@ -23,7 +22,12 @@ PARTS = (
     "conditions",
     "third",
     "other",
+    "astray",
     "slips",
+    "corrections",
+    "problems",
+    "scores",
+    "speakers",
     "passages",
 )
 
@@ -36,7 +40,13 @@ def main(argv: list[str] | None = None) -> None:
     add("--held-out", action="store_true", help="only the speakers that training sets aside")
     add("--second-hearing", action="store_true")
     add("--parts", nargs="*", choices=PARTS, default=PARTS, help="which tables to print")
-    add("--learners", type=Path, help="a manifest whose syllables are marked `correct`")
+    add(
+        "--learners",
+        type=Path,
+        nargs="+",
+        default=[],
+        help="manifests whose syllables are marked `correct`",
+    )
     add("--pitch", type=Path, help="a folder of English recordings with reference pitch")
     add("--noise", type=Path, help="a background recording that training never heard")
     args = parser.parse_args(argv)
@@ -48,24 +58,27 @@ def main(argv: list[str] | None = None) -> None:
     english = (
         [read_samples(path) for path in sorted(args.pitch.glob("*.flac"))] if args.pitch else []
     )
-    short = [one for pair in zip(*corpus[1:], strict=True) for one in short_stretches(*pair)]
     parts = {
         "main": lambda: natives.evaluate(*corpus),
-        "short": lambda: natives.evaluate(examiner, [c for c, _ in short], [s for _, s in short]),
+        "short": lambda: natives.evaluate_short_stretches(*corpus),
         "follows": lambda: robustness.follows_pitch(*corpus),
         "carried": lambda: natives.evaluate_carried_voice(*corpus),
         "strictness": lambda: natives.evaluate_strictness(*corpus),
         "conditions": lambda: robustness.conditions(*corpus, noise),
         "third": lambda: robustness.third_tones(*corpus),
         "other": lambda: robustness.other_speech(*corpus, english),
-        "slips": lambda: robustness.slips(*corpus),
+        "astray": lambda: robustness.astray(*corpus),
+        "slips": lambda: slips.costs(*corpus, english),
+        "corrections": lambda: slips.corrections(*corpus),
+        "problems": lambda: slips.problems(*corpus, english, noise),
+        "scores": lambda: slips.scores(*corpus),
+        "speakers": lambda: slips.new_speakers(*corpus),
         "passages": lambda: robustness.passages(*corpus),
     }
     for name in args.parts:
-        if short or name != "short":
-            parts[name]()
+        parts[name]()
     if args.learners:
-        learners = read_manifest(args.learners)
+        learners = [clip for path in args.learners for clip in read_manifest(path)]
         natives.evaluate_learners(examiner, learners, [read_samples(c.audio) for c in learners])
     if args.pitch:
         pitch.evaluate(load_weights(examiner.engine.models / PITCH_FILE), args.pitch, noise)

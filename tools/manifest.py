@@ -19,15 +19,15 @@ class Clip(msgspec.Struct, kw_only=True, omit_defaults=True):
     source: str
     kind: str
     pinyin: list[str]
-    sure: list[int]
-    start_ms: list[int]
-    final_ms: list[int]
-    end_ms: list[int]
+    sure: list[int] = []
+    start_ms: list[int] = []
+    final_ms: list[int] = []
+    end_ms: list[int] = []
     f0: float = 0.0
     seconds: float = 0.0
     sex: str = "?"
     text: str = ""
-    correct: list[int] | None = None
+    correct: list[int | None] | None = None
 
     @property
     def tones(self) -> list[int]:

@@ -22,7 +22,7 @@ from sisheng.pipeline.models import Models
 from sisheng.pipeline.second import Gatherer
 from sisheng.pipeline.session import Session
 from sisheng.pipeline.telling import Task
-from sisheng.pitch.voice import new_range
+from sisheng.pitch.voice import checked_voice, new_range
 
 Prompt = str | Sequence[PromptSyllable] | None
 
@@ -67,8 +67,8 @@ class Engine:
             raise InputError(
                 f"There are {len(spans)} marked syllables, but the prompt has {len(syllables)}."
             )
-        task = Task(attempt, syllables, spans, strictness, auto_end)
-        return Session(self._models, task, checked_rate(sample_rate), new_range(voice))
+        task = Task(attempt, syllables, spans, strictness, auto_end, checked_voice(voice))
+        return Session(self._models, task, checked_rate(sample_rate))
 
     def step(self, sessions: Sequence[Session]) -> list[list[Event]]:
         """Work through what the sessions have queued, as one batch; each one's events.

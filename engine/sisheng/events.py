@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 Verdict = Literal["correct", "wrong", "unsure", "missed"]
 Reason = Literal["near_tie", "no_pitch", "noise", "clipping", "other_syllable", "not_heard"]
 Region = Literal["mainland", "taiwan"]
+AsideKind = Literal["other", "retaken"]
 
 
 class Voice(Struct, frozen=True):
@@ -34,6 +35,8 @@ class PromptSyllable(Struct, kw_only=True):
     sandhi: Literal["third_tone", "yi", "bu", "neutral"] | None = None
     word: Annotated[int, Meta(description="Number of the word that holds the syllable")] = 0
     punctuation: Annotated[str, Meta(description="Marks that follow the syllable")] = ""
+    foreign_before: Annotated[str, Meta(description="Ungraded words that open the prompt")] = ""
+    foreign_after: Annotated[str, Meta(description="Ungraded words after the punctuation")] = ""
 
 
 class Target(Struct):
@@ -69,6 +72,30 @@ class Phrasing(Struct):
     advice: list[Advice]
 
 
+class Problem(Struct):
+    """Why an attempt cannot be scored, or not in full. `text` is for the learner."""
+
+    code: Literal["no_speech", "other_speech", "incomplete", "poor_audio"]
+    text: str
+
+
+class Aside(Struct):
+    """Speech that was left out: not the prompt's, or said again later."""
+
+    start: float
+    end: float
+    kind: AsideKind
+
+
+class SaidWord(Struct):
+    """A word of the prompt, with the worst verdict among its syllables. Null times if missed."""
+
+    text: str
+    start: float | None
+    end: float | None
+    verdict: Verdict
+
+
 class Event(Struct, tag_field="type", kw_only=True):
     """Base of everything that the engine or the server sends."""
 
@@ -95,7 +122,7 @@ class Pitch(Event, tag="pitch", kw_only=True):
 
 
 class Syllable(Event, tag="syllable", kw_only=True):
-    """What was heard in one syllable. It replaces earlier events for `index`, until `final`."""
+    """What was heard in one syllable. It replaces earlier events for `index`."""
 
     index: int
     start: float | None
@@ -103,11 +130,15 @@ class Syllable(Event, tag="syllable", kw_only=True):
     tone: int | None
     probabilities: Annotated[list[float], Meta(description="Tones 1 to 5; all 0 if missed")]
     target: Target | None
-    final: bool
+    final: Annotated[bool, Meta(description="Only saying it again can replace this event")]
     rime_start: Annotated[float | None, Meta(description="Where the initial gives way")] = None
     verdict: Verdict | None = None
     reason: Reason | None = None
     hint: Hint | None = None
+    withdrawn: Annotated[bool, Meta(description="The earlier event was mistaken: clear it")] = False
+    text: Annotated[str | None, Meta(description="As in ready; null without a prompt")] = None
+    pinyin: str | None = None
+    accepted: list[int] | None = None
 
 
 class Result(Event, tag="result", kw_only=True):
@@ -117,6 +148,12 @@ class Result(Event, tag="result", kw_only=True):
     voice: Voice | None
     seconds: float = 0.0
     phrasing: Phrasing | None = None
+    score: Annotated[float | None, Meta(description="0 to 100; null if not fair to give")] = None
+    passed: bool = False
+    completeness: Annotated[float | None, Meta(description="Null without a prompt")] = None
+    problem: Problem | None = None
+    asides: list[Aside] = []
+    words: list[SaidWord] = []
 
 
 class Error(Event, tag="error", kw_only=True):

@@ -38,6 +38,15 @@ class Transcript:
         for heard in self.result.syllables:
             yield heard, self.prompt[heard.index] if self.prompt else None
 
+    def in_time(self) -> list[tuple[float, float, Syllable, PromptSyllable | None]]:
+        """The start and end of each pair that was heard, in the order in which they were said."""
+        said = [
+            (heard.start, heard.end, heard, expected)
+            for heard, expected in self.pairs()
+            if heard.start is not None and heard.end is not None
+        ]
+        return sorted(said, key=lambda one: one[0])
+
     def count(self, verdict: str) -> int:
         return sum(heard.verdict == verdict for heard in self.result.syllables)
 

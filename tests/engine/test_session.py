@@ -217,7 +217,8 @@ def test_memory_does_not_grow_with_the_stream(engine):
     samples, session = say("ma1", tail=9), engine.session(prompt="ma1")
     session.feed(samples)
     tracemalloc.start()
-    session.feed(samples)
+    for _ in range(40):  # until Python's and numpy's lists of free objects have filled
+        session.feed(samples)
     before = tracemalloc.get_traced_memory()[0]
     for _ in range(30):
         session.feed(samples)

@@ -9,6 +9,7 @@ from sisheng.errors import InputError
 from sisheng.events import Result
 from sisheng.feedback.correction import correct
 from sisheng.feedback.resynthesis import overlap_add
+from sisheng.pitch import track
 from tests.feedback.builders import MAN, WOMAN, attempt, contour_st, errors_st, praat_hz
 
 
@@ -85,7 +86,7 @@ def test_a_vowel_without_regular_pulses_gets_a_voice(source):
 
 def test_a_voice_known_from_one_high_word_is_lowered_not_raised():
     arguments = attempt("ma1", "ma2")
-    said_st = arguments[2].voice.mean_st
+    said_st = np.median([12 * np.log2(hz) for hz in track(*arguments[:2]) if hz])
     assert contour_st(correct(*arguments), 0).max() < said_st + 2
 
 

@@ -283,13 +283,10 @@ def test_taiwan_readings(text, expected):
     ("text", "message"),
     [
         (" \u200b😀！", "nothing to say"),
-        ("卡拉OK", '"OK" is not Mandarin'),
-        ("你好 (hello)", '"hello" is not Mandarin'),
         ("café", '"café" is not Mandarin'),
         ("你好こんにちは", '"こんにちは" is not Mandarin'),
         ("ㄅㄆㄇ", '"ㄅㄆㄇ" is not Mandarin'),
         ("你\ud800", r'"U\+D800" is not Mandarin'),
-        ("我 like 你", 'No tone was given for "like"'),
         ("ni hao3", 'No tone was given for "ni"'),
         ("wo3 shi zhong guo ren", 'No tone was given for "zhong"'),
         ("nihao", "No tones were given"),

@@ -85,6 +85,11 @@ def hummed(samples: Array) -> Array:
     return (low * 0.7 * rms(samples) / rms(low)).astype(np.float32)
 
 
+def monotone(samples: Array, clip: Clip) -> Array:
+    """The words at the clip's median pitch throughout."""
+    return _samples(call(_sound(samples), "Change gender", 60, 600, 1, clip.f0, 0, 1))
+
+
 def with_contour(samples: Array, clip: Clip, n: int, heights_st: Sequence[float]) -> Array:
     """Syllable n's final at these evenly spaced semitones from the clip's median."""
     start_s, end_s = clip.final_ms[n] / 1000, clip.end_ms[n] / 1000

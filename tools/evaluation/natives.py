@@ -7,6 +7,7 @@ from scipy.optimize import minimize_scalar
 from sisheng.arrays import Array
 from sisheng.edits import edit_distance
 from sisheng.events import Voice
+from tools.evaluation.alterations import short_stretches
 from tools.evaluation.tally import Tally
 from tools.evaluation.trial import CHUNK_S, Examiner, Trial, prompt_of, true_prompt
 from tools.manifest import Clip
@@ -34,7 +35,7 @@ def _changed_tones(clip: Clip, rng: Generator) -> list[int]:
     ]
 
 
-def _counts_for_catching(clip: Clip, changed: list[int], n: int) -> bool:
+def counts_for_catching(clip: Clip, changed: list[int], n: int) -> bool:
     """Sandhi could excuse a change to yi or bu, or one that makes or breaks a 3-3 pair."""
     if changed[n] == clip.tones[n] or clip.bases[n] in ("yi", "bu"):
         return False
@@ -99,7 +100,7 @@ def evaluate(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
             figures.add("`unsure` on right tones", columns, honest[n].verdict == "unsure")
             turned = {first.verdict, final.verdict} == {"correct", "wrong"}
             figures.add("First and final verdict are opposites", columns, turned)
-            if _counts_for_catching(clip, changed, n):
+            if counts_for_catching(clip, changed, n):
                 figures.add("Catch rate", columns, final.verdict == "wrong")
             recall.add(f"Tone {tone}", [f"{columns[0]}, final"], final.tone == tone)
             recall.add(f"Tone {tone}", [f"{columns[0]}, first"], first.tone == tone)
@@ -115,6 +116,11 @@ def evaluate(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
     voices.show("Final accuracy", intervals=True)
     _show_calibration(answers)
     _show_delays(clips, trials)
+
+
+def evaluate_short_stretches(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
+    if short := [one for pair in zip(clips, audio, strict=True) for one in short_stretches(*pair)]:
+        evaluate(examiner, [clip for clip, _ in short], [samples for _, samples in short])
 
 
 def evaluate_carried_voice(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
@@ -149,7 +155,7 @@ def evaluate_strictness(examiner: Examiner, clips: list[Clip], audio: list[Array
                 if changed[n] == tone:
                     tally.add(row, ["False alarms"], verdict in ("wrong", "missed"))
                     tally.add(row, ["`unsure` on right tones"], verdict == "unsure")
-                elif _counts_for_catching(clip, changed, n):
+                elif counts_for_catching(clip, changed, n):
                     tally.add(row, ["Catch rate"], verdict == "wrong")
     tally.show("Strictness")
 
@@ -160,6 +166,8 @@ def evaluate_learners(examiner: Examiner, clips: list[Clip], audio: list[Array])
     for clip, samples in zip(clips, audio, strict=True):
         final = examiner.stream(samples, " ".join(clip.pinyin)).final
         for one, correct in zip(final, clip.correct or [], strict=True):
+            if correct is None:
+                continue
             row = "Marked right (false alarms)" if correct else "Marked wrong (caught)"
             tally.add(row, ["`wrong`"], one.verdict == "wrong")
             tally.add(row, ["`unsure` or `missed`"], one.verdict in ("unsure", "missed"))

@@ -109,7 +109,7 @@ def other_speech(
     tally.show("Not the prompt")
 
 
-def slips(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
+def astray(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> None:
     """One syllable goes astray in mid-sentence; the accuracy of the three after it."""
     rng, tally = np.random.default_rng(0), Tally()
     for clip, samples in zip(clips, audio, strict=True):

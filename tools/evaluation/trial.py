@@ -7,7 +7,7 @@ import numpy as np
 from sisheng import Engine
 from sisheng.arrays import Array
 from sisheng.audio.clock import RATE_HZ
-from sisheng.events import Event, Pitch, PromptSyllable, Syllable, Voice
+from sisheng.events import Event, Pitch, PromptSyllable, Result, Syllable, Voice
 from tools.manifest import Clip
 
 CHUNK_S = 0.02
@@ -20,9 +20,16 @@ class Trial:
 
     first: dict[int, Syllable] = field(default_factory=dict)
     first_at_s: dict[int, float] = field(default_factory=dict)
-    final: list[Syllable] = field(default_factory=list)
+    result: Result = field(init=False)
     pitch_lag_s: float = 0.0
-    voice: Voice | None = None
+
+    @property
+    def final(self) -> list[Syllable]:
+        return self.result.syllables
+
+    @property
+    def voice(self) -> Voice | None:
+        return self.result.voice
 
     def note(self, events: list[Event], fed_s: float) -> None:
         for event in events:
@@ -65,5 +72,5 @@ class Examiner:
         for start in range(0, len(samples), chunk):
             trial.note(session.feed(samples[start : start + chunk]), session.seconds)
         trial.note(session.flush(), session.seconds)
-        trial.final, trial.voice = session.result().syllables, session.voice
+        trial.result = session.result()
         return trial

@@ -26,6 +26,8 @@ export class Board {
   /** @type {Set<number>} */
   #stale = new Set();
   #scaleKey = "";
+  /** The cell that the reader comes to next, which shows the live pitch. */
+  #next = 0;
   #frame = 0;
   #widthPx = 0;
   #columns = 1;
@@ -71,10 +73,8 @@ export class Board {
   update(syllable) {
     if (syllable) {
       if (this.#free) this.#grow(syllable.index + 2);
-      this.#cells[syllable.index]?.show(syllable);
+      this.#cells[syllable.index]?.show(this.#take?.syllables[syllable.index]);
       this.#stale.add(syllable.index);
-      const next = syllable.index + 1;
-      if (next % this.#columns === 0) this.#cells[next]?.element.scrollIntoView({ block: "nearest" });
     }
     if (!this.#frame) this.#frame = requestAnimationFrame(() => this.#draw());
   }
@@ -111,16 +111,30 @@ export class Board {
   #draw() {
     this.#frame = 0;
     const take = this.#take;
+    this.#follow(take && !take.result ? (take.latest?.index ?? -1) + 1 : -1);
     if (!take) return this.#stale.clear();
     const scale = scaleFor(take);
     const scaleKey = JSON.stringify(scale);
-    for (const index of scaleKey === this.#scaleKey ? this.#stale : take.syllables.keys()) {
+    for (const index of scaleKey === this.#scaleKey ? this.#stale : this.#cells.keys()) {
       const syllable = take.syllables[index];
       this.#cells[index]?.draw(syllable ? syllablePaths(take, syllable, scale) : BLANK);
     }
     this.#scaleKey = scaleKey;
     this.#stale.clear();
-    if (!take.result) this.#cells[take.syllables.length]?.draw({ contour: livePath(take, scale) });
+    const live = livePath(take, scale);
+    if (live) this.#cells[this.#next]?.draw({ ...BLANK, contour: live });
+  }
+
+  /** Keep the reader's place marked and in view, also when they go back. @param {number} next */
+  #follow(next) {
+    const last = this.#next;
+    this.#cells[last]?.element.toggleAttribute("data-next", false);
+    this.#cells[next]?.element.toggleAttribute("data-next", this.#cells.length > 1 && !this.#free);
+    if (next === last) return;
+    this.#stale.add(last);
+    this.#next = next;
+    const [from, to] = [Math.max(last, 0), next].map((index) => Math.floor(index / this.#columns));
+    if (from !== to) this.#cells[next]?.element.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Reading | null} reading */

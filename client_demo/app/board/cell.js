@@ -2,7 +2,7 @@
 
 /** @import { Reading, Syllable } from "../../sisheng.js" */
 import { el, fill, icon, svg } from "../ui/dom.js";
-import { hanziLanguage, hanziOf, nameOf, soundOf, TONE_WORDS, toneName } from "../ui/tones.js";
+import { hanziLanguage, hanziOf, nameOf, shown, soundOf, TONE_WORDS, toneName } from "../ui/tones.js";
 import { NEUTRAL } from "./shapes.js";
 
 const LINES = /** @type {const} */ (["expected", "phrase", "model", "target", "contour"]);
@@ -11,7 +11,8 @@ const LINES = /** @type {const} */ (["expected", "phrase", "model", "target", "c
 const unseen = (text) => el("span", { class: "visually-hidden" }, text);
 
 /** @param {Syllable} syllable */
-function verdictWords({ verdict, tone }) {
+function verdictWords(syllable) {
+  const [verdict, tone] = [shown(syllable), syllable.tone];
   if (verdict !== "wrong") return [verdict === "correct" ? "right" : verdict];
   return tone === NEUTRAL ? [unseen("wrong, you said "), "neutral"] : [unseen("wrong, you "), `said ${tone}`];
 }
@@ -52,16 +53,20 @@ export class Cell {
     fill(this.#sound, changed, el("span", { class: "spoken" }, hanzi ? spoken : toneName(reading.spoken)));
     this.element.toggleAttribute("data-polyphone", reading.alternatives.length > 0);
     if (hanzi) this.#sound.append(unseen(`, ${toneName(reading.spoken)}, `));
+    const { foreign_before: before, foreign_after: after } = reading;
+    const foreign = [before && `after ${before}`, after && `then ${after}`].filter(Boolean).join(", ");
+    if (foreign) this.#verdict.before(el("span", { class: "foreign", title: "Not graded" }, foreign));
   }
 
   /** @param {Syllable | undefined} syllable */
   show(syllable) {
     const { element } = this;
     const heard = syllable?.tone ?? null;
-    if (syllable) element.dataset.verdict = syllable.verdict ?? "heard";
+    const verdict = syllable && shown(syllable);
+    if (syllable) element.dataset.verdict = verdict ?? "heard";
     else delete element.dataset.verdict;
     if (this.#reading) {
-      fill(this.#verdict, ...(syllable?.verdict ? [icon(syllable.verdict), ...verdictWords(syllable)] : []));
+      fill(this.#verdict, ...(verdict ? [icon(verdict), ...verdictWords(syllable)] : []));
     } else {
       fill(this.#written, heard === NEUTRAL ? "·" : `${heard ?? "\u00a0"}`);
       fill(this.#sound, heard ? TONE_WORDS[heard] : "\u00a0");

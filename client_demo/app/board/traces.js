@@ -73,7 +73,7 @@ function levels({ pitchSt }, [first, end], scale) {
 
 /** The sound since the last syllable ended. @param {Take} take @returns {Frames | null} */
 function liveFrames(take) {
-  const since = Math.round((take.syllables.findLast((syllable) => syllable?.end != null)?.end ?? 0) / take.step);
+  const since = Math.round((take.latest?.end ?? 0) / take.step);
   if (take.voicedAt === null) return null;
   const end = Math.round(take.voicedAt / take.step) + 1;
   let first = end;

@@ -20,7 +20,7 @@ export function dueTimes(attempts) {
     const right = passed(syllables);
     // Getting it right before it is due, as on a retry, shows nothing about memory.
     if (last && time < last.due && right !== false) continue;
-    // An unsure syllable holds the item where it was.
+    // An attempt with no score holds the item where it was.
     const streak = right === false ? 0 : Math.min((last?.streak ?? 0) + Number(right), WAITS_MS.length - 1);
     reviews.set(item, { streak, due: time + WAITS_MS[streak] });
   }

@@ -1,29 +1,44 @@
 // The words under the board: how it went, what to change, and the rules that apply.
 
-/** @import { Reading, Syllable } from "../../sisheng.js" */
+/** @import { Reading, Result, Syllable } from "../../sisheng.js" */
+/** @import { Take } from "../speech/take.js" */
 /** @import { Scene } from "./scene.js" */
 import { byId, counted, el, fill, icon } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
-import { hanziLanguage, hanziOf, nameOf, ruleOf, soundOf, toneName } from "../ui/tones.js";
+import { hanziLanguage, hanziOf, nameOf, ruleOf, shown, soundOf, toneName } from "../ui/tones.js";
 
 /** @typedef {(index: number) => Node[]} Players Makes the buttons that play one syllable. */
 
-const NOTHING_HEARD = "Nothing was heard";
+const HEADINGS = { no_speech: "Nothing was heard", other_speech: "That was something else" };
 const ADVICE_ON_SILENCE =
   "Watch the level meter as you speak. If it stays flat, choose another microphone in Settings.";
 
-/** @param {Syllable[]} syllables @returns {[verdict: string, words: string]} */
-function summarise(syllables) {
+/** @param {Result} result @returns {[verdict: string, words: string]} */
+function summarise({ syllables, score, passed, problem }) {
   /** @param {string} verdict */
-  const count = (verdict) => syllables.filter((syllable) => syllable.verdict === verdict).length;
+  const count = (verdict) => syllables.filter((syllable) => shown(syllable) === verdict).length;
   const [right, total] = [count("correct"), syllables.length];
-  if (syllables.every(({ tone }) => tone === null)) return ["missed", NOTHING_HEARD];
+  if (problem?.code === "no_speech" || problem?.code === "other_speech") return ["missed", HEADINGS[problem.code]];
   if (!syllables[0].verdict) return ["correct", `Heard ${counted(total, "syllable")}`];
   if (right === total) return ["correct", ["Right", "Both tones right"][total - 1] ?? `All ${total} tones right`];
-  const verdict = count("wrong") ? "wrong" : "unsure";
-  if (total === 1) return [verdict, count("wrong") ? "Not quite" : "Not sure: try again"];
-  const doubts = ["unsure", "missed"].filter(count).map((doubt) => `, ${count(doubt)} ${doubt}`);
-  return [verdict, `${right} of ${total} tones right${doubts.join("")}`];
+  if (score === null)
+    return count("close") > count("unsure") ? ["close", "Close: try again"] : ["unsure", "Not sure: try again"];
+  if (total === 1) return ["wrong", "Not quite"];
+  const doubts = ["close", "unsure", "missed"].filter(count).map((doubt) => `, ${count(doubt)} ${doubt}`);
+  const lead = passed ? "Passed" : `${Math.floor(score)}%`;
+  return [passed ? "correct" : "wrong", `${lead}: ${right} of ${total} tones right${doubts.join("")}`];
+}
+
+/** What is to be said of the take as a whole. @param {Take} take @param {Result} result */
+function remarksOn({ stoppedBecause, heardAny }, { problem, asides }) {
+  const kinds = new Set(asides.map(({ kind }) => kind));
+  const leftOut = [
+    kinds.has("retaken") && "Where you said something again, the last time counts.",
+    kinds.has("other") && "Other words that you said were left out.",
+  ];
+  const trouble = problem?.code === "no_speech" ? ADVICE_ON_SILENCE : problem?.text;
+  const text = [stoppedBecause, trouble, ...(heardAny ? leftOut : [])].filter(Boolean).join(" ");
+  return text ? [el("li", { class: "whole" }, el("p", {}, text))] : [];
 }
 
 /** @param {Reading[]} readings @param {string} [verdict] */
@@ -40,9 +55,9 @@ const subject = (readings, verdict) =>
 export function showFeedback({ take, readings }, players) {
   byId("feedback").hidden = !take;
   byId("key-phrase").hidden = !take?.result?.phrasing;
-  if (!take) return ["summary", "hints", "announcement"].forEach((id) => fill(byId(id)));
+  if (!take?.result) return ["summary", "hints", "announcement"].forEach((id) => fill(byId(id)));
 
-  const [verdict, summary] = summarise(take.syllables);
+  const [verdict, summary] = summarise(take.result);
   byId("summary").dataset.verdict = verdict;
   fill(byId("summary"), icon(verdict), summary);
   byId("replay").hidden = !take.heardAny;
@@ -52,10 +67,11 @@ export function showFeedback({ take, readings }, players) {
   const hinted = take.syllables.filter(
     ({ hint, verdict }, i) => hint && !(verdict === "missed" && take.syllables[i - 1]?.verdict === "missed"),
   );
-  const hints = hinted.map(({ index, verdict, hint }) => {
+  const hints = hinted.map((syllable) => {
+    const { index, hint } = syllable;
     const buttons = take.syllables.length > 1 ? players(index) : [];
     const row = buttons.length > 0 && el("div", { class: "row" }, ...buttons);
-    return el("li", {}, subject([readings[index]], verdict ?? undefined), el("p", {}, hint?.text), row);
+    return el("li", {}, subject([readings[index]], shown(syllable) ?? undefined), el("p", {}, hint?.text), row);
   });
   const advice = (take.result?.phrasing?.advice ?? []).map(({ first, last, text }) =>
     el(
@@ -65,7 +81,10 @@ export function showFeedback({ take, readings }, players) {
       el("p", {}, el("b", {}, "Phrasing. "), text),
     ),
   );
-  const remarks = take.heardAny ? [...hints, ...advice] : [el("li", {}, el("p", {}, ADVICE_ON_SILENCE))];
+  const whole = remarksOn(take, take.result);
+  const troubled = take.result.problem || take.stoppedBecause;
+  const details = take.heardAny && take.result.problem?.code !== "poor_audio" ? [...hints, ...advice] : [];
+  const remarks = troubled ? [...whole, ...details] : [...details, ...whole];
   fill(byId("hints"), ...remarks);
   // On a small screen the first thing to change would lie below the fold.
   remarks[0]?.scrollIntoView({ block: "nearest" });

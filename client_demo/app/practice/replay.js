@@ -23,7 +23,8 @@ async function perform(board, { sound, spans }, signal, only) {
   const parts = spans.flatMap((span, index) => (span && index === (only ?? index) ? { index, span } : []));
   if (!parts.length) return;
   const margin = only === undefined ? MARGIN_S.whole : MARGIN_S.syllable;
-  const [from, to] = [Math.max(0, parts[0].span[0] - margin), parts[parts.length - 1].span[1] + margin];
+  const times = parts.flatMap(({ span }) => span);
+  const [from, to] = [Math.max(0, Math.min(...times) - margin), Math.max(...times) + margin];
   const timers = parts.map(({ index, span }) => setTimeout(() => board.setPlaying(index), 1000 * (span[0] - from)));
   await within(signal, play(sound, signal, [from, to]), () => {
     timers.forEach(clearTimeout);

@@ -49,7 +49,7 @@ async function tryOnce(signal, keepLast) {
   showListening("idle");
   if (!take.heardAny) return take;
   saveSetting("voice", take.result?.voice ?? null);
-  if (prompt)
+  if (typeof take.result?.score === "number")
     add("attempts", { item: item.prompt, kind: "speak", syllables: marksOf(readings, take.syllables) }).catch(report);
   return take;
 }
@@ -61,8 +61,7 @@ async function carryOn(signal) {
     const take = await tryOnce(signal, true);
     if (!running) return;
     if (!take.heardAny || !scene.prompt) break;
-    const right = take.syllables.every(({ verdict }) => verdict === "correct");
-    const done = right || ++tries === TRIES_PER_ITEM;
+    const done = take.result?.passed || ++tries === TRIES_PER_ITEM;
     showPhase(byId("speak"), byId("cue"), "opening", "");
     byId("cue").textContent = done ? "On to the next…" : "Try again in a moment…";
     if (take.syllables.some(({ verdict }) => verdict === "wrong")) {

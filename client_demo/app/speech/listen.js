@@ -13,7 +13,8 @@ import { Take } from "./take.js";
 /** @typedef {{prompt: string, voice: Voice | null, onPhase: (phase: Phase) => void, onStart?: (take: Take) => void}} Request */
 
 // The server ends an attempt after the prompt's last syllable. These end one that never gets there.
-const PATIENCE_S = { beforeSpeech: 15, afterSpeech: 4 };
+const PATIENCE_S = { prompt: 20, word: 5, free: 30 };
+const WORD_SYLLABLES = 4;
 
 /** @type {(() => void) | null} */
 let finishEarly = null;
@@ -31,9 +32,16 @@ function record(microphone, { prompt, voice, onStart }, signal) {
   const attempt = client.listen(microphone, { ...take.options, autoEnd: Boolean(prompt) });
   const stopRecording = attempt.on("audio", (samples) => take.add(samples));
   const followed = take.follow(attempt);
+  let isWord = false;
+  attempt.on("ready", ({ syllables }) => (isWord = syllables.length > 0 && syllables.length <= WORD_SYLLABLES));
   attempt.on("pitch", () => {
-    const patience = take.voicedAt === null ? PATIENCE_S.beforeSpeech : take.voicedAt + PATIENCE_S.afterSpeech;
-    if (take.seconds > patience) void attempt.end();
+    const patience = prompt ? PATIENCE_S.prompt : PATIENCE_S.free;
+    if (isWord && take.seconds > (take.voicedAt ?? Infinity) + PATIENCE_S.word) {
+      take.stoppedBecause = `Listening stopped after ${PATIENCE_S.word} seconds of silence.`;
+    } else if (take.seconds > (take.latest?.end ?? 0) + patience) {
+      take.stoppedBecause = `Listening stopped after ${patience} seconds without a syllable.`;
+    }
+    if (take.stoppedBecause) void attempt.end();
   });
   finishEarly = () => (take.voicedAt === null ? stopTurn() : void attempt.end());
   onStart?.(take);

@@ -18,8 +18,12 @@ export class Take {
   step = 0.01;
   /** @type {Syllable[]} */
   syllables = [];
+  /** The syllable that was said last. @type {Syllable | null} */
+  latest = null;
   /** @type {Result | null} */
   result = null;
+  /** Why listening stopped, if the learner did not stop it and had not finished. */
+  stoppedBecause = "";
   /** When the voice was last heard, in seconds; null until it is. @type {number | null} */
   voicedAt = null;
   /** @type {(syllable: Syllable | null) => void} Called with each syllable event, and with null for pitch. */
@@ -71,8 +75,10 @@ export class Take {
     return this.pitchSt.length * this.step;
   }
 
+  /** Whether it holds an attempt at its prompt, and not just silence or other words. */
   get heardAny() {
-    return this.syllables.some(({ tone }) => tone !== null);
+    const code = this.result?.problem?.code;
+    return code !== "no_speech" && code !== "other_speech";
   }
 
   /** Gather an attempt's events until its result. @param {Attempt} attempt @param {Client} [through] */
@@ -88,11 +94,15 @@ export class Take {
       this.onChange(null);
     });
     attempt.on("syllable", (syllable) => {
-      this.syllables[syllable.index] = syllable;
+      if (syllable.withdrawn) delete this.syllables[syllable.index];
+      else this.syllables[syllable.index] = syllable;
+      const rivals = syllable.index === this.latest?.index ? this.syllables : [this.latest, syllable];
+      this.latest = null;
+      rivals.forEach((one) => (one?.end ?? 0) > (this.latest?.end ?? 0) && (this.latest = one));
       this.onChange(syllable);
     });
     this.result = await attempt.result;
-    this.syllables = this.result.syllables;
+    this.syllables = this.heardAny ? this.result.syllables : [];
     return this;
   }
 

@@ -23,8 +23,14 @@ export function marksOf(readings, syllables) {
   });
 }
 
-/** Null where the marks settle nothing. @param {Mark[]} marks */
+/** A result's `passed`, from its stored marks; null where it had no score. @param {Mark[]} marks */
 export function passed(marks) {
+  const judged = marks.filter(({ verdict }) => verdict !== "unsure");
+  return 2 * judged.length < marks.length ? null : judged.every(({ verdict }) => verdict === "correct");
+}
+
+/** Whether a tone or a pair was right; null where the marks settle nothing. @param {Mark[]} marks */
+function wasRight(marks) {
   if (marks.some(({ verdict }) => verdict === "wrong")) return false;
   return marks.every(({ verdict }) => verdict === "correct") || null;
 }
@@ -45,9 +51,9 @@ export function patternScores(attempts) {
   const scores = new Map();
   for (const { syllables } of spoken(attempts).reverse()) {
     syllables.forEach((mark, i) => {
-      tally(scores, `${mark.written}`, passed([mark]), RECENT.tone);
+      tally(scores, `${mark.written}`, wasRight([mark]), RECENT.tone);
       const next = syllables[i + 1];
-      if (next && !mark.pause) tally(scores, `${mark.written}-${next.written}`, passed([mark, next]), RECENT.pair);
+      if (next && !mark.pause) tally(scores, `${mark.written}-${next.written}`, wasRight([mark, next]), RECENT.pair);
     });
   }
   return scores;
@@ -55,7 +61,7 @@ export function patternScores(attempts) {
 
 /** Each recent mix-up with the number of tries at its tone, commonest first. @param {Attempts} attempts */
 export function confusions(attempts) {
-  const marks = attempts.flatMap(({ syllables }) => syllables).filter((mark) => passed([mark]) !== null);
+  const marks = attempts.flatMap(({ syllables }) => syllables).filter((mark) => wasRight([mark]) !== null);
   const tones = [1, 2, 3, 4, 5];
   return tones
     .flatMap((expected) => {
@@ -75,7 +81,7 @@ export function dailyScores(attempts) {
   const days = new Map();
   for (const { time, syllables } of attempts) {
     const day = new Date(time).setHours(0, 0, 0, 0);
-    for (const mark of syllables) tally(days, day, passed([mark]));
+    for (const mark of syllables) tally(days, day, wasRight([mark]));
   }
   return [...days];
 }

@@ -1,6 +1,6 @@
 // How tones and syllables are written on screen.
 
-/** @import { Reading } from "../../sisheng.js" */
+/** @import { Reading, Syllable } from "../../sisheng.js" */
 import { levelPath } from "../board/paths.js";
 import { NEUTRAL, shapeOf } from "../board/shapes.js";
 import { setting } from "../store/settings.js";
@@ -16,6 +16,9 @@ export const toneName = (tone) => (tone === NEUTRAL ? "neutral" : `tone ${tone}`
 
 /** @param {number} tone */
 export const toneInFull = (tone) => `${toneName(tone)} (${TONE_WORDS[tone]})`;
+
+/** The verdict as people read it: a near tie is "close". @param {Syllable} syllable */
+export const shown = ({ verdict, reason }) => (reason === "near_tie" ? "close" : verdict);
 
 /** @param {string} base toneless, with ü as v @param {number} tone */
 export function markedPinyin(base, tone) {

@@ -105,7 +105,7 @@ function pick(picked) {
 /** @type {Task} */
 async function record(signal) {
   const said = await listen({ prompt: `${syllable.pinyin}1`, voice: setting("voice"), onPhase: show }, signal);
-  if (!said.heardAny || said.syllables[0].reason === "no_pitch") {
+  if (said.syllables[0]?.start == null || said.syllables[0].reason === "no_pitch") {
     throw new SishengError("bad_audio", "That syllable was not heard clearly: say it again, a little longer.");
   }
   saveSetting("voice", said.result?.voice ?? null);

@@ -11,6 +11,7 @@ import jinja2
 from sisheng.classroom import sketches
 from sisheng.classroom.grading import Grade
 from sisheng.feedback import wording
+from sisheng.feedback.score import score_of
 from sisheng.storage import write_whole
 from sisheng.transcript import Transcript
 
@@ -37,12 +38,12 @@ class Totals:
 def write_class_report(
     path: Path, title: str, grades: Sequence[Grade], unlisted: Sequence[str]
 ) -> None:
-    attempts = [grade.attempt for grade in grades if grade.attempt]
+    attempts = [grade.attempt for grade in grades if grade.attempt and not grade.problem]
     tallies: dict[str, Totals] = {}
     for grade in grades:
         tally = tallies.setdefault(grade.entry.student or grade.entry.file, Totals(grade.entry.row))
-        if grade.attempt:
-            tally.verdicts.update(heard.verdict for heard in grade.attempt.result.syllables)
+        if grade.attempt and not grade.problem:
+            tally.verdicts.update(map(wording.shown, grade.attempt.result.syllables))
         else:
             tally.ungraded += 1
     templates = jinja2.Environment(
@@ -59,6 +60,7 @@ def write_class_report(
         tallies=tallies,
         totals=sum((tally.verdicts for tally in tallies.values()), Counter()),
         confusions=commonest_errors(attempts),
+        score_of=score_of,
         sketches=sketches,
         wording=wording,
     )

@@ -14,7 +14,7 @@ from sisheng.storage import write_whole
 VERDICTS = ("correct", "wrong", "unsure", "missed")
 COLUMNS = (
     *("student", "file", "prompt", "syllables", *VERDICTS, "percent_correct"),
-    *("expected", "heard", "errors", "problem"),
+    *("expected", "heard", "errors", "problem", "passed", "completeness"),
 )
 # A spreadsheet set to another delimiter would start a new cell after any of these separators.
 FORMULA_START = re.compile(r"""(^|[,;])(?=[\s"]*[-=+@－＝＋＠])""")
@@ -33,12 +33,16 @@ def _row(grade: Grade) -> dict[str, object]:
     row: dict[str, object] = {"student": entry.student, "file": entry.file, "prompt": entry.prompt}
     if attempt is None:
         return {**row, "problem": grade.problem}
-    pairs = list(zip(attempt.result.syllables, attempt.prompt, strict=True))
+    result = attempt.result
+    pairs = list(zip(result.syllables, attempt.prompt, strict=True))
     return {
         **row,
         "syllables": len(pairs),
         **{verdict: attempt.count(verdict) for verdict in VERDICTS},
-        "percent_correct": round(100 * attempt.count("correct") / len(pairs)),
+        "percent_correct": "" if result.score is None else int(result.score),
+        "passed": "yes" if result.passed else "no",
+        "completeness": int(100 * (result.completeness or 0) + 1e-6),
+        "problem": result.problem.text if result.problem else grade.problem,
         # Tone marks, because a spreadsheet takes "jun1" for a date.
         "expected": " ".join(map(wording.pinyin, attempt.prompt)),
         "heard": " ".join(

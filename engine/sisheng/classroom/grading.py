@@ -11,13 +11,16 @@ from sisheng.classroom.recordings import Recordings
 from sisheng.engine import Engine
 from sisheng.errors import AudioError, InputError, PromptError
 from sisheng.events import PromptSyllable, Region
+from sisheng.feedback.score import was_read
 from sisheng.mandarin import parse_prompt
 from sisheng.transcript import Transcript, hear_file
+
+_UNCLEAR = "Too few of the tones were clear enough to judge; listen to the recording."
 
 
 @dataclass
 class Grade:
-    """An entry with its attempt, or with the reason that it has none."""
+    """An entry with its attempt, if the prompt was read, and any reason that it has no score."""
 
     entry: Submission
     path: Path | None = None
@@ -41,6 +44,10 @@ def grade_all(
         if grade.path and not grade.problem:
             try:
                 grade.attempt = hear_file(engine, grade.path, prompt, strictness=strictness)
+                if (result := grade.attempt.result).score is None:
+                    grade.problem = result.problem.text if result.problem else _UNCLEAR
+                if not was_read(result):
+                    grade.attempt = None
             except AudioError as error:
                 # A report gets passed on, and should not show the teacher's own folders.
                 grade.problem = str(error).replace(str(grade.path), grade.path.name)

@@ -68,6 +68,7 @@ def check(
     that cannot be used is named and skipped, and the exit status is then 1.
     """
     from sisheng.cli.display import print_summary, print_syllable
+    from sisheng.feedback.score import was_read
     from sisheng.mandarin import parse_prompt
 
     syllables = [] if prompt is None else parse_prompt(prompt, region)
@@ -91,7 +92,7 @@ def check(
                 print_json({**attempt.result.to_dict(), "file": printable(job.recording)})
             else:
                 typer.secho(printable(job.recording), bold=True)
-                for heard, expected in attempt.pairs():
+                for heard, expected in attempt.pairs() if was_read(attempt.result) else []:
                     print_syllable(heard, expected)
                 print_summary(attempt.result, syllables)
             _write(job, attempt)

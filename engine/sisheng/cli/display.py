@@ -18,13 +18,17 @@ def print_syllable(heard: Syllable, expected: PromptSyllable | None) -> None:
     time = "" if heard.start is None else f"{heard.start:.2f} s"
     line = f"{name}{' ' * padding} " if expected else ""
     line += wording.outcome(heard, expected)
-    sign = typer.style(wording.SIGNS[heard.verdict], fg=COLOURS[heard.verdict], bold=True)
+    sign = typer.style(wording.SIGNS[wording.shown(heard)], fg=COLOURS[heard.verdict], bold=True)
     typer.echo(f"{time:>9}  {sign} {line}")
     if heard.hint:
         typer.echo(f"{'':13}{printable(heard.hint.text)}")
 
 
 def print_summary(result: Result, prompt: Sequence[PromptSyllable]) -> None:
+    if result.asides:
+        typer.echo(f"Left out: {wording.left_out(result)}.")
+    if result.problem:
+        typer.echo(result.problem.text)
     for advice in result.phrasing.advice if result.phrasing else []:
         typer.echo(f"Phrasing: {printable(advice.text)}")
     typer.secho(f"{wording.summary(result, prompt).capitalize()}.", bold=True)

@@ -33,7 +33,7 @@ class LiveLoop:
         self._voice: Voice | None = None
         self._attempt = 0
         self._spoke = False
-        self._shown: set[int] = set()
+        self._shown: dict[int, Syllable] = {}
         self._status = StatusLine(enabled=sys.stderr.isatty() and not json)
 
     async def run(self, microphone: Microphone, repeat: bool) -> None:
@@ -67,7 +67,7 @@ class LiveLoop:
 
     def _begin(self, sample_rate: int) -> Session:
         self._attempt += 1
-        self._spoke, self._shown, self._status.note = False, set(), ""
+        self._spoke, self._shown, self._status.note = False, {}, ""
         self._session = self._engine.session(
             sample_rate=sample_rate, voice=self._voice, attempt=self._attempt, **self._settings
         )
@@ -95,20 +95,20 @@ class LiveLoop:
             elif isinstance(event, Syllable):
                 self._show_syllable(event)
             elif isinstance(event, Result):
-                for heard in event.syllables:
-                    self._show_syllable(heard)
                 self._status.clear()
                 print_summary(event, self._prompt)
 
     def _show_syllable(self, heard: Syllable) -> None:
-        """A first verdict passes through the status line; only the final one stays."""
+        """A first verdict passes through the status line; only final ones stay, a retake too."""
         expected = self._prompt[heard.index] if self._prompt else None
-        if not heard.final:
+        if heard.withdrawn:
+            self._status.note = ""
+        elif not heard.final:
             name = f"{wording.pinyin(expected)} " if expected else ""
-            sign = wording.SIGNS[heard.verdict]
+            sign = wording.SIGNS[wording.shown(heard)]
             self._status.note = f"{sign} {name}{wording.TONE_NAMES.get(heard.tone or 0, '')}"
-        elif heard.index not in self._shown:
-            self._shown.add(heard.index)
+        elif heard != self._shown.get(heard.index):
+            self._shown[heard.index] = heard
             self._status.clear()
             print_syllable(heard, expected)
 

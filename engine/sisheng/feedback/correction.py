@@ -15,10 +15,8 @@ from sisheng.feedback.resynthesis.changes import changes_for, pieces
 from sisheng.feedback.resynthesis.retiming import frames_of, retime
 from sisheng.feedback.resynthesis.retoning import retoned
 from sisheng.feedback.resynthesis.stretching import stretched
-from sisheng.feedback.shapes import NEUTRAL, Scale, scale_of
+from sisheng.feedback.shapes import NEUTRAL, scale_of
 
-# How far above a voice's mean pitch a syllable in each tone tends to lie, in levels.
-LEAN = {1: 1.4, 2: -0.3, 3: -1.4, 4: 0.2, 5: -0.8}
 # What Praat gets to hear on either side of a change.
 CONTEXT_FRAMES = 6
 
@@ -67,7 +65,7 @@ def correct(
         if (span := spans[index]) and changes[index].end != change.end:
             spans[index] = (span[0], changes[index].end * FRAME_S)
 
-    scale = _speaker_scale(result)
+    scale = scale_of(result.voice).playable()
     for group in pieces(list(changes.values())):
         first = max(group[0].earliest - CONTEXT_FRAMES, 0)
         stop = group[-1].latest + CONTEXT_FRAMES + 1
@@ -105,24 +103,6 @@ def _wanted_tones(
         ]
     if len(tones) != len(syllables):
         raise InputError(f"There are {len(syllables)} syllables but {len(tones)} tones for them.")
-    if any(tone is not None and tone not in LEAN for tone in tones):
+    if any(tone is not None and tone not in range(1, NEUTRAL + 1) for tone in tones):
         raise InputError("A tone must be 1 to 4, or 5 for the neutral tone.")
     return tones
-
-
-def _speaker_scale(result: Result) -> Scale:
-    """The voice's scale, allowing for the tones that its mean was learned from.
-
-    After one word in tone 1, the mean pitch is near the top of the voice, not its middle.
-    """
-    scale = scale_of(result.voice)
-    leaning = spoken_s = 0.0
-    for heard in result.syllables:
-        if heard.tone and heard.start is not None and heard.end is not None:
-            length_s = heard.end - (heard.rime_start or heard.start)
-            leaning += LEAN[heard.tone] * length_s
-            spoken_s += length_s
-    if result.voice and spoken_s > 0:
-        level = 3 - leaning / max(spoken_s, result.voice.seconds)
-        scale = Scale(scale.pitch_st(level), scale.step_st)
-    return scale.playable()

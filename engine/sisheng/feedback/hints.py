@@ -178,4 +178,4 @@ def _faults(
 def _near_tie(heard: Syllable) -> str:
     likeliest = sorted(HEARD, key=lambda tone: -heard.probabilities[tone - 1])
     first, second = sorted(likeliest[:2])
-    return f"That was between {HEARD[first]} and {HEARD[second]}."
+    return f"Close: that was between {HEARD[first]} and {HEARD[second]}."

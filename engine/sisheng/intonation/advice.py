@@ -69,7 +69,10 @@ def _restarts(delivery: Delivery) -> Iterator[Sign]:
 
 def _pauses_between_words(delivery: Delivery) -> Iterator[Sign]:
     """The share of joins between words that hold a pause."""
-    paused = [gap_s >= _SHORT_PAUSE_S for _, gap_s in _joins(delivery, inside_words=False)]
+    paused = [
+        gap_s >= _SHORT_PAUSE_S and delivery.stray_s[index] < _STRAY_VOICE_S
+        for index, gap_s in _joins(delivery, inside_words=False)
+    ]
     if sum(paused) >= _MIN_JOINS and _is_sentence(delivery.prompt):
         yield Sign(sum(paused) / len(paused), 0, len(delivery.prompt) - 1)
 
@@ -139,7 +142,7 @@ def _joins(delivery: Delivery, inside_words: bool) -> Iterator[tuple[int, float]
     for (before, earlier), (index, said) in pairwise(delivery.heard.items()):
         left, right = delivery.prompt[before], delivery.prompt[index]
         joined = index == before + 1 and not left.punctuation
-        if joined and (left.word == right.word) == inside_words:
+        if joined and not left.foreign_after and (left.word == right.word) == inside_words:
             yield index, said.start - earlier.end
 
 

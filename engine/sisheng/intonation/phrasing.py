@@ -3,7 +3,7 @@
 import numpy as np
 
 from sisheng.arrays import Array
-from sisheng.events import Phrasing, PromptSyllable, Syllable, Voice
+from sisheng.events import Phrasing, PromptSyllable, Syllable
 from sisheng.intonation.advice import advise
 from sisheng.intonation.contour import LogPitch
 from sisheng.intonation.delivery import analyse
@@ -18,13 +18,9 @@ def phrasing(
     step: float,
     prompt: list[PromptSyllable],
     syllables: list[Syllable],
-    voice: Voice | None = None,
 ) -> Phrasing | None:
-    """None if too little was heard. Frame i of `f0_hz` lies at i * `step`; 0 is unvoiced.
-
-    `voice` is not consulted: a range carried over from single words says little about a sentence.
-    """
-    delivery = analyse(f0_hz, step, prompt, syllables)
+    """None if too little was heard. Frame i of `f0_hz` lies at i * `step`; 0 is unvoiced."""
+    delivery = analyse(f0_hz, step, prompt, _in_one_flow(syllables))
     if delivery is None:
         return None
     said = list(delivery.heard.values())
@@ -34,6 +30,16 @@ def phrasing(
     followed = sum(s.tone is not None and s.reason != "other_syllable" for s in syllables)
     advice = advise(delivery) if 2 * followed > len(said) else []
     return Phrasing(said[0].start, CURVE_STEP_S, curve_hz, advice)
+
+
+def _in_one_flow(syllables: list[Syllable]) -> list[Syllable]:
+    """Without those that were said again out of their turn, which are no part of the sentence."""
+    kept, earliest = [], np.inf
+    for one in reversed(syllables):
+        if one.start is not None and one.start < earliest:
+            kept.append(one)
+            earliest = one.start
+    return kept[::-1]
 
 
 def warm_up() -> None:

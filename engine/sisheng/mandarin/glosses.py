@@ -38,7 +38,7 @@ def attach(units: list[Unit], typed: str) -> list[Unit]:
             run = []
         spelt = run if is_spelt else []
         kept += run
-    kept[-1].gap = Gap.PAUSE
+    kept[0].foreign_before, kept[-1].gap = units[0].foreign_before, Gap.PAUSE
     return kept
 
 
@@ -75,6 +75,7 @@ def _attach_bracket(hanzi: list[Unit], reading: list[Unit], typed: str) -> None:
 
 def _absorb(last: Unit, gloss_end: Unit, punctuation: str) -> None:
     last.end, last.punctuation = gloss_end.end, punctuation
+    last.foreign_after += gloss_end.foreign_after
     last.gap = Gap.PAUSE if last.gap == Gap.PAUSE and punctuation else gloss_end.gap
 
 

@@ -96,7 +96,7 @@ def _join_erhua(units: list[Unit]) -> list[Unit]:
                 host.simplified += "儿"
                 host.traditional += "兒"
             host.end, host.gap, host.link = unit.end, unit.gap, unit.link
-            host.punctuation = unit.punctuation
+            host.punctuation, host.foreign_after = unit.punctuation, unit.foreign_after
         elif unit.simplified:
             unit.read_as("er", 2)
             joined.append(unit)
@@ -118,4 +118,6 @@ def _fields(unit: Unit, word: int) -> dict[str, Any]:
         "sandhi": unit.rule,
         "word": word,
         "punctuation": unit.punctuation,
+        "foreign_before": unit.foreign_before,
+        "foreign_after": unit.foreign_after,
     }

@@ -6,6 +6,7 @@ import unicodedata
 from sisheng.errors import PromptError
 from sisheng.events import Region
 from sisheng.mandarin import numbers, pinyin, zhuyin
+from sisheng.mandarin.foreign import foreign_end
 from sisheng.mandarin.text import HANZI, Source, not_mandarin
 from sisheng.mandarin.unit import Gap, Unit
 
@@ -43,7 +44,7 @@ def scan(text: str, region: Region) -> list[Unit]:
     source = Source(text)
     spaced_tones = not re.search(f"[a-z][0-9\u0300-\u0307\u030c]|[{HANZI}]", source.plain)
     units: list[Unit] = []
-    at = 0
+    at, opening = 0, ""  # foreign words before the first syllable
     while token := _TOKEN.match(source.plain, at):
         start, at = token.span()
         found = []
@@ -54,6 +55,13 @@ def scan(text: str, region: Region) -> list[Unit]:
             case "figure":
                 words, at = numbers.read_figure(source.plain, start, region)
                 found = [Unit(*source.span(start, at), c, simplified=c) for c in words]
+            case "pinyin" if end := foreign_end(source, start, units[-1] if units else None):
+                at, word = end, source.written(start, end)
+                if units:
+                    units[-1].foreign_after = f"{units[-1].foreign_after} {word}".lstrip()
+                    units[-1].gap = Gap.PAUSE
+                else:
+                    opening = f"{opening} {word}".lstrip()
             case "pinyin":
                 found, at = pinyin.read_word(source, start, spaced_tones)
             case "zhuyin":
@@ -69,8 +77,10 @@ def scan(text: str, region: Region) -> list[Unit]:
         if len(units) > 4 * MAX_SYLLABLES:
             raise too_long()
     if not units:
+        if opening:
+            raise not_mandarin(opening)
         raise PromptError("There is nothing to say: write some hanzi, pinyin or zhuyin.")
-    units[-1].gap = Gap.PAUSE
+    units[0].foreign_before, units[-1].gap = opening, Gap.PAUSE
     return units
 
 
@@ -85,7 +95,9 @@ def _add_mark(source: Source, start: int, end: int, unit: Unit | None) -> None:
     if unit is None or category[0] == "M":
         return
     unit.gap = max(unit.gap, Gap.QUOTE if mark in _QUOTES else Gap.PAUSE)
-    if category[0] == "P":
+    if category[0] == "P" and unit.foreign_after:
+        unit.foreign_after += source.written(start, end)
+    elif category[0] == "P":
         unit.punctuation += source.written(start, end)
     elif mark == "\n" and not unit.punctuation:
         unit.punctuation = "\n"

@@ -44,6 +44,8 @@ class Unit:
     spelt: bool = False
     gap: Gap = Gap.NONE
     punctuation: str = ""
+    foreign_before: str = ""
+    foreign_after: str = ""
     link: Link = Link.PHRASE
     # The dictionary word that holds the syllable, in simplified characters, and the place in it.
     word: str = ""

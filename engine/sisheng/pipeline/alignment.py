@@ -8,18 +8,17 @@ import numpy as np
 from sisheng.arrays import Array
 from sisheng.audio.clock import SLOT_S
 from sisheng.errors import InputError
-from sisheng.pipeline import search
+from sisheng.events import PromptSyllable
+from sisheng.pipeline import paths, search
 from sisheng.pipeline.encoder import SLOT_LAG
-from sisheng.pipeline.units import units_of
+from sisheng.pipeline.routes import script_of
 
 PAUSE_SLOTS = 12
 """A silence this long settles the syllable before it."""
 
-_PLACES_AHEAD = 24
-
 
 class Span(NamedTuple):
-    """A syllable's number, and its start, start of the final and end, in slots."""
+    """A syllable's number or `paths.ASIDE`, then its start, start of the final and end in slots."""
 
     number: int
     start: int
@@ -53,14 +52,14 @@ class Boundaries(Protocol):
 
 
 class Aligner:
-    """Finds boundaries from the encoder's sounds. It is never told a prompt's tones."""
+    """Finds boundaries from the encoder's sounds. Its script holds none of a prompt's tones."""
 
-    def __init__(self, toneless: Sequence[str]) -> None:
-        self._prompt = np.array([units_of(name) for name in toneless], np.int64).reshape(-1, 3)
-        places = min(len(toneless), _PLACES_AHEAD) if toneless else search.HISTORY
-        self._tokens, self._trail = search.new_paths(places + 1)
-        self._told = np.array([-1, 0, 0, 0, 0])
-        self._next = 0
+    def __init__(self, prompt: Sequence[PromptSyllable]) -> None:
+        self._script = script_of(prompt)
+        self._free = not prompt
+        self._paths = paths.new_paths(len(self._script))
+        self._told = np.array([-2, 0, 0, 0, 0])
+        self._next = 0  # without a prompt, syllables are numbered as they come
         self._settled_end = 0
 
     @property
@@ -69,31 +68,29 @@ class Aligner:
 
     def advance(self, units: Array, step: int) -> News | None:
         told = self._told
-        taken = search.search(
-            self._tokens, self._trail, self._prompt, self._next, units, step, PAUSE_SLOTS, told
-        )
+        taken = search.search(*self._paths, self._script, units, step, PAUSE_SLOTS, told)
         return News(step + taken, self._unsettled(told[4]), bool(told[2])) if taken else None
 
     def settle(self, span: Span) -> None:
-        search.settle(
-            self._tokens, self._trail, span.number + 1 - self._next, span.number, span.end
-        )
+        paths.settle(*self._paths, paths.ASIDE if self._free else span.number, span.end)
         self._next, self._settled_end = span.number + 1, span.end
 
     def close(self, steps: int) -> list[Span]:
-        slot = 2 * steps - SLOT_LAG
-        return self._unsettled(search.best_end(self._tokens, self._trail, self._next, slot))
+        return self._unsettled(search.best_end(*self._paths, 2 * steps - SLOT_LAG))
 
     def _unsettled(self, row: float) -> list[Span]:
         """The spans that lead up to this row of the trail."""
         spans: list[Span] = []
-        while row and len(spans) < search.HISTORY:
-            number, start, rime, end, match, row = self._trail[int(row)].tolist()
-            if number < self._next or end <= self._settled_end:
+        while row and len(spans) < paths.HISTORY:
+            number, start, rime, end, match, _, row = self._paths[2][int(row)].tolist()
+            if start + end <= 2 * self._settled_end or end <= self._settled_end + 1:
                 break
             start = max(start, self._settled_end)
             spans.append(Span(int(number), int(start), int(max(rime, start)), int(end), match))
-        return spans[::-1]
+        spans.reverse()
+        if self._free:
+            return [span._replace(number=n) for n, span in enumerate(spans, self._next)]
+        return spans
 
 
 class GivenBoundaries:

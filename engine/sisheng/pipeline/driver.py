@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from sisheng.arrays import Array
 from sisheng.audio.clock import STEP_FRAMES
-from sisheng.events import Event
+from sisheng.events import Event, Syllable
 from sisheng.pipeline.encoder import Sounds
 from sisheng.pipeline.frontend import Slice
 from sisheng.pipeline.history import Window, WindowFeatures
@@ -51,21 +51,16 @@ def close(models: Models, stream: Stream) -> None:
         advance(models, [stream])
     reports = _each(lambda one, steps: one.settler.close(steps), {stream: stream.steps})
     _name_tones_and_tell(models, reports)
-    if stream.gatherer and not stream.fault:
-        stream.events += stream.gatherer.close(stream.steps)
+    _each(_tell_the_last, {stream: stream.steps})
 
 
 def hear_again(model: SecondModel | None, teller: Teller, passage: Passage) -> list[Event]:
     """A passage's final events. Without a model, or without its sound, the live ones stand."""
-    finals = [one.event for one in passage.settled]
     if model and len(passage.slots):
-        heard = iter(model.hear(passage))
-        finals = [
-            teller.heard_again(one, next(heard)) if one.found else one.event
-            for one in passage.settled
-        ]
-    teller.keep(finals)
-    return [*finals]
+        found = [one for one in passage.settled if one.found]
+        for one, probabilities in zip(found, model.hear(passage), strict=True):
+            teller.heard_again(one, probabilities)
+    return [one.take.event for one in passage.settled]
 
 
 def _name_tones_and_tell(models: Models, reports: dict[Stream, list[Report]]) -> None:
@@ -127,18 +122,27 @@ def _tell_syllables(stream: Stream, news: tuple[list[Report], dict[Window, Opini
     reports, opinions = news[0], stream.opinions | news[1]
     for report in reports:
         opinion = opinions[report.found.window] if report.found else None
-        if event := stream.teller.syllable(report, opinion, stream.seconds):
-            if event.final and stream.gatherer:
-                stream.events += stream.gatherer.add(
-                    Settled(event, report.found, opinion), report.steps
-                )
-                stream.events += [replace(event, final=False)] if report.found else []
-            else:
-                stream.teller.keep([event] * event.final)
-                stream.events.append(event)
-    stream.opinions = {
-        one.window: opinions[one.window] for one in stream.settler.unsettled.values()
-    }
+        _hand_over(stream, stream.teller.syllable(report, opinion, stream.seconds), report.steps)
+    stream.opinions = {one.window: opinions[one.window] for one in stream.settler.open.values()}
+
+
+def _tell_the_last(stream: Stream, steps: int) -> None:
+    stream.teller.leave_out(stream.settler.asides, stream.settler.aside_count, stream.seconds)
+    _hand_over(stream, stream.teller.close(), steps)
+    if stream.gatherer:
+        stream.events += stream.gatherer.close(steps)
+
+
+def _hand_over(stream: Stream, told: list[Syllable | Settled], steps: int) -> None:
+    """With a second hearing, a final event waits for it, and the live one stands in till then."""
+    for one in told:
+        if isinstance(one, Syllable):
+            stream.events.append(one)
+        elif not stream.gatherer:
+            stream.events.append(one.take.event)
+        else:
+            stream.events += [replace(one.take.event, final=False)] if one.found else []
+            stream.events += stream.gatherer.add(one, steps)
 
 
 def _each(

@@ -25,9 +25,8 @@ FEATURES = CONTOUR + CONTOUR_POINTS
 PARTS = 3
 """The encoder's summary is averaged over each half of the final, and over what follows it."""
 
-VOICED_FRAMES, SURELY_VOICED_FRAMES, WINDOW_VOICED_SHARE, CLIPPED_SHARE, ABOVE_FLOOR_DB = range(
-    3, 8
-)
+VOICED_FRAMES, SURELY_VOICED_FRAMES, WINDOW_VOICED_SHARE = range(3, 6)
+CLIPPED_SHARE, ABOVE_FLOOR_DB, PITCH_FRAMES, MEAN_ST, SPREAD_ST = range(6, 11)
 """A syllable's measures: its qTA slope, offset and tau, and then these."""
 
 _UNIT_ST = 4.0
@@ -101,7 +100,7 @@ def window_features(
     skip = WINDOW - count
     features = np.zeros((WINDOW, FEATURES), np.float32)
     parts = np.zeros((WINDOW, PARTS, 2), np.int64)
-    measures = np.zeros((WINDOW, 8))
+    measures = np.zeros((WINDOW, SPREAD_ST + 1))
     times = np.empty(2 * (spans[-1, 2] - spans[0, 0]))
     pitch_st = np.empty(len(times))
     firsts = np.zeros(count + 1, np.int64)
@@ -146,6 +145,11 @@ def window_features(
         out, measured = features[skip + n], measures[skip + n]
         measured[WINDOW_VOICED_SHARE] = features[:, VOICED].sum() / count
         measured[0], measured[1], measured[2] = slope, offset + mean_st, tau
+        measured[PITCH_FRAMES] = firsts[n + 1] - firsts[n]
+        measured[MEAN_ST], measured[SPREAD_ST] = (
+            mean_st + _UNIT_ST * out[MEAN],
+            _UNIT_ST * out[SPREAD] / 2,
+        )
         if firsts[n + 1] > firsts[n]:
             out[SLOPE], out[HEIGHT], out[TAU] = slope / 15, offset / _UNIT_ST, (tau - 0.02) / 0.004
             out[END_HEIGHT] = (

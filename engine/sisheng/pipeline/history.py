@@ -58,7 +58,7 @@ class History:
         self.steps = 0
         self._rows = np.zeros((_RING_STEPS * STEP_FRAMES, COLUMNS), np.float32)
         self._summaries = np.zeros((_RING_STEPS, SUMMARY), np.float32)
-        self._ranges = voice_range[None]
+        self._ranges = voice_range[None, :3]
 
     def remember(self, rows: Array, ranges: Array, summaries: Array) -> None:
         _remember(self.steps, rows, summaries, self._rows, self._summaries)

@@ -98,11 +98,10 @@ def encoder_inputs(
             row, cues = rows[step * STEP_FRAMES + n], out[FIRST_PITCH + 6 * n :]
             cues[0] = 2 * row[VOICING] - 1
             cues[1] = (row[LEVEL_DB] - newest[PEAK_DB]) / 25 + 1
+            voice.learn(voice_range, 12 * np.log2(row[F0_HZ]) if row[F0_HZ] else 0.0)
             # A doubtful guess, as in creak, still says more than nothing.
             if row[VOICING] > 0.25:
                 pitch_st = 12 * np.log2(row[GUESS_HZ])
-                if row[F0_HZ]:
-                    voice.learn(voice_range, pitch_st)
                 change = pitch_st - last_st[0] if last_st[0] else 0.0
                 last_st[0] = pitch_st
                 cues[2] = row[CLARITY]

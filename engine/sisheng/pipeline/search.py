@@ -1,10 +1,7 @@
-"""A Viterbi search, slot by slot, for where syllables begin and end.
+"""A Viterbi search, slot by slot, for where syllables begin and end, and which they are.
 
-A place is a number of syllables said so far. Each place has a silence, the three parts of the
-next syllable, of any stray syllable, and of a repeat of the last one; a syllable can also be
-reached from an earlier place, by skipping. Each state holds one token: its best path's score, and
-where in a shared trail its latest syllable lies. Only a fixed number of places ahead is searched,
-so work per slot is constant.
+From any place a reader may go on, jump back or ahead, or say something else. Only paths near the
+best are followed, so work per slot hardly depends on the prompt's length.
 """
 
 import numpy as np
@@ -12,38 +9,46 @@ import numpy as np
 from sisheng.arrays import Array
 from sisheng.compiling import kernel
 from sisheng.pipeline.encoder import SLOT_LAG
+from sisheng.pipeline.paths import (
+    ASIDE,
+    BEFORE,
+    COUNT,
+    DEAD,
+    END,
+    GAP,
+    INDEX,
+    LAST,
+    MATCH,
+    OTHER,
+    PLACE,
+    REACHED,
+    RIME,
+    SAID,
+    SCORE,
+    START,
+    TOKEN,
+    cell_at,
+    copy_row,
+    leader,
+    prune_trail,
+    tidy,
+)
+from sisheng.pipeline.routes import aside_cost, jump_cost
 from sisheng.pipeline.units import FIRST_CLOSING, FIRST_INITIAL, FIRST_OPENING, SILENCE, UNITS
 
-GAP, NEXT, STRAY, REPEAT = 0, 1, 4, 7
-STATES = 10
-
-# A token is a row: its score, the syllable under way, and its last finished one in the trail.
-SCORE, START, RIME, LAST, MATCH = range(5)
-TOKEN = 5
-# A row of the trail is a finished syllable, with the row of the one before it. Row 0 is no
-# syllable, and counts the rows in use in place of that.
-INDEX, END, BEFORE = 0, 3, 5
-SPAN = 5
-HISTORY = 7
-"""How many of a path's latest syllables are remembered."""
-DEAD = np.float32(-1e30)
-
-# Rows of a slot's log probabilities: of each part of a syllable or of QUIET, and for each unit
-# what it costs a path and its share among units of its kind.
-KIND, MISFIT, SHARE = range(3)
+# Rows of a slot's log probabilities: of each part of a syllable or of QUIET; and for each unit its
+# share among units of its kind, and what that costs a path. TOTAL holds each kind's probability.
+KIND, MISFIT, SHARE, TOTAL = range(4)
 QUIET = 3
+_NOT_YET = np.float32(1)  # a misfit that no path has asked for
 
 # Costs are in nats. An unexpected sound keeps this share of the probability of its kind, so a
 # foreign accent or a hum still fills its place.
 _ANY_SOUND = np.float32(0.1)
 _ANY_PART = np.float32(0.002)
-_STRAY_COST = 5.0
-_REPEAT_COST = 7.0
-_ABUTTING_COST = 10.0  # a stray sound right after a syllable is more likely the rest of it
+_OTHER_COST = 1.0  # a slot, more than the sound that the encoder expects there
+_OTHER_DOUBT = 0.5
 _ABUTTING_SLOTS = 8
-_SKIP_COST = 15.0
-_FURTHER_SKIP_COST = 9.0
-_LEAP_COST = 50.0  # any longer skip, such as to the next line
 _SQUEEZE_COST = 3.0  # for each slot that a syllable is shorter than _SHORT_SLOTS
 _SHORT_SLOTS = 6
 _TELLING_SLOTS = 12  # a sound held longer says little more about which sound it is
@@ -51,199 +56,189 @@ _GAP_COST = 1.0
 # In running speech the encoder merges short syllables; a word said alone it may split at a creak.
 _RUNNING_BONUS = 1.5
 _LONE_COST = 3.0
-_BEAM = 70.0
+_BEAM = 50.0
+_JUMP_BEAM = 36.0
+# A jump further than this is tried only after a pause or an aside, and to an initial that is heard.
+_NEAR = 3
+_HEARD_INITIAL = 0.03
+_HURRIED_REACH = 24
 _ENDED_MARGIN = 3.0
 _MOVED_SLOTS = 4
 
 
-def new_paths(places: int) -> tuple[Array, Array]:
-    """The tokens and the trail of a search that has not begun."""
-    tokens = np.zeros((places, STATES, TOKEN), np.float32)
-    tokens[..., SCORE] = DEAD
-    tokens[0, GAP, SCORE] = 0
-    # Room for every token's own history, and for one step's new syllables.
-    trail = np.empty((places * (STATES * HISTORY + 4) + 2, SPAN + 1), np.float32)
-    trail[0] = -1, -1, -1, -1, -1, 0
-    return tokens, trail
-
-
-@kernel(inline="always")
-def _copy(source: Array, to: Array) -> None:
-    for n in range(TOKEN):
-        to[n] = source[n]
-
-
-@kernel(inline="always")
-def _leave(tokens: Array, trail: Array, place: int, index: int, slot: int, out: Array) -> None:
-    """Put in `out` the best token that stands between syllables at `place`."""
-    best = GAP
-    for state in (STRAY + 2, REPEAT + 2):
-        if tokens[place, state, SCORE] > tokens[place, best, SCORE]:
-            best = state
-    ended = tokens[max(place - 1, 0), NEXT + 2]
-    score = ended[SCORE] - _SQUEEZE_COST * max(_SHORT_SLOTS - slot + ended[START], 0)
-    if place and score > tokens[place, best, SCORE] and ended[SCORE] > DEAD:
-        trail[0, BEFORE] += 1
-        span = trail[int(trail[0, BEFORE])]
-        span[INDEX], span[START], span[RIME], span[END] = index - 1, ended[START], ended[RIME], slot
-        span[MATCH], span[BEFORE] = ended[MATCH] / (slot - ended[START]), ended[LAST]
-        out[SCORE], out[LAST] = score, trail[0, BEFORE]
-    elif tokens[place, best, SCORE] > DEAD:
-        _copy(tokens[place, best], out)
-    else:
-        out[SCORE], out[LAST] = DEAD, 0
-
-
-@kernel()
-def _prune_trail(tokens: Array, trail: Array) -> None:
-    """Keep only the rows that some living token remembers."""
-    used = int(trail[0, BEFORE])
-    reach, moved = np.zeros(used + 1, np.int64), np.zeros(used + 1, np.int64)
-    rows = tokens.reshape(-1, TOKEN)
-    for token in rows:
-        if token[SCORE] > DEAD:
-            reach[int(token[LAST])] = HISTORY
-    for row in range(used, 0, -1):
-        before = int(trail[row, BEFORE])
-        reach[before] = max(reach[before], reach[row] - 1)
-    kept = 0
-    for row in range(1, used + 1):
-        if reach[row] > 0:
-            kept += 1
-            moved[row] = kept
-            _copy(trail[row], trail[kept])
-            trail[kept, BEFORE] = moved[int(trail[row, BEFORE])]
-    trail[0, BEFORE] = kept
-    for token in rows:
-        token[LAST] = moved[int(token[LAST])] if token[SCORE] > DEAD else 0
+@kernel(fastmath=True, error_model="numpy")
+def _weigh(probabilities: Array, free: bool, heard: Array) -> None:
+    """Fill `heard` for one slot, but for the prompt's units."""
+    edges = FIRST_INITIAL, FIRST_OPENING, FIRST_CLOSING, UNITS
+    speech = 1 - probabilities[SILENCE]
+    heard[KIND, QUIET] = np.log(probabilities[SILENCE] + np.float32(1e-6))
+    for part in range(3):
+        kind, squares = np.float32(1e-6), np.float32(0)
+        for unit in range(edges[part], edges[part + 1]):
+            kind += probabilities[unit]
+            squares += probabilities[unit] * probabilities[unit]
+            heard[MISFIT, unit] = _NOT_YET
+        heard[TOTAL, part], heard[KIND, part] = kind, np.log(kind + _ANY_PART * speech)
+        usual = np.log((squares / (kind * kind) + _ANY_SOUND) / (1 + _ANY_SOUND))
+        heard[MISFIT, UNITS + part] = 0 if free else _OTHER_DOUBT * usual - _OTHER_COST
 
 
 @kernel(fastmath=True, error_model="numpy", inline="always")
 def _step_syllable(
-    states: Array, entry: Array, cost: float, units: Array, heard: Array, slot: int, least: float
+    states: Array, entry: Array, cost: float, units: Array, sounds: Array, heard: Array, slot: int
 ) -> float:
     """Move one slot through a syllable's three states. Returns their best score."""
     best = float(DEAD)
     for part in range(2, -1, -1):
-        token = states[part]
+        token, unit = states[part], units[part]
         score = states[part - 1, SCORE] if part else entry[SCORE] - cost
-        if max(score, token[SCORE]) < least:
+        if max(score, token[SCORE]) < -_BEAM:
             token[SCORE] = DEAD
             continue
         if score > token[SCORE]:
-            _copy(states[part - 1] if part else entry, token)
+            copy_row(states[part - 1] if part else entry, token)
             token[SCORE] = score
             if part == 0:
                 token[START], token[MATCH] = slot, 0
             elif part == 1:
                 token[RIME] = slot
+        if heard[MISFIT, unit] == _NOT_YET:
+            share = sounds[unit] / heard[TOTAL, part]
+            heard[MISFIT, unit] = np.log((share + _ANY_SOUND) / (1 + _ANY_SOUND))
+            heard[SHARE, unit] = np.log(share + np.float32(0.002))
         age = slot - token[RIME if part else START] + 1
         telling = min(_TELLING_SLOTS / age, 1.0)
-        token[SCORE] += heard[KIND, part] + telling * heard[MISFIT, units[part]]
-        token[MATCH] += heard[SHARE, units[part]]
+        token[SCORE] += heard[KIND, part] + telling * heard[MISFIT, unit]
+        token[MATCH] += heard[SHARE, unit]
         best = max(best, token[SCORE])
     return best
 
 
-@kernel(fastmath=True, error_model="numpy")
-def _weigh(probabilities: Array, expected: Array, heard: Array) -> None:
-    """Fill `heard` for one slot: only the `expected` units are worked out."""
-    edges = FIRST_INITIAL, FIRST_OPENING, FIRST_CLOSING, UNITS
-    speech = 1 - probabilities[SILENCE]
-    heard[KIND, QUIET] = np.log(probabilities[SILENCE] + np.float32(1e-6))
-    for part in range(3):
-        kind = np.float32(1e-6)
-        for unit in range(edges[part], edges[part + 1]):
-            kind += probabilities[unit]
-        heard[KIND, part] = np.log(kind + _ANY_PART * speech)
-        for unit in expected[:, part]:
-            if unit < UNITS:
-                share = probabilities[unit] / kind
-                heard[MISFIT, unit] = np.log((share + _ANY_SOUND) / (1 + _ANY_SOUND))
-                heard[SHARE, unit] = np.log(share + np.float32(0.002))
+@kernel(inline="always")
+def _finish(token: Array, index: int, slot: int, trail: Array) -> float:
+    """Add the token's syllable to the trail, and return its row."""
+    trail[0, BEFORE] += 1
+    span = trail[int(trail[0, BEFORE])]
+    span[INDEX], span[START], span[RIME], span[END] = index, token[START], token[RIME], slot
+    span[MATCH], span[BEFORE] = token[MATCH] / (slot - token[START]), token[LAST]
+    span[REACHED] = max(trail[int(token[LAST]), REACHED], index + 1)
+    return float(trail[0, BEFORE])
 
 
-@kernel()
-def _free_cost(token: Array, trail: Array) -> float:
+@kernel(inline="always")
+def _leave(states: Array, place: int, slot: int, trail: Array, out: Array) -> None:
+    """Put in `out` the best token that stands between syllables in this cell."""
+    best, out[SCORE], out[LAST] = GAP, states[GAP, SCORE], states[GAP, LAST]
+    for state in (SAID + 2, OTHER + 2):
+        if states[state, SCORE] > max(out[SCORE], -_BEAM):
+            short = max(_SHORT_SLOTS - slot + states[state, START], 0)
+            score = states[state, SCORE] - _SQUEEZE_COST * short
+            if score > out[SCORE]:
+                best, out[SCORE] = state, score
+    if best != GAP:
+        out[LAST] = _finish(states[best], place - 1 if best < GAP else ASIDE, slot, trail)
+
+
+@kernel(inline="always")
+def _free_cost(last: Array, trail: Array) -> float:
     """What one more syllable costs without a prompt, by whether the last two ran together."""
-    last = trail[int(token[LAST])]
-    before = trail[int(last[BEFORE]) if token[LAST] else 0]
-    running = before[INDEX] >= 0 and last[START] - before[END] < _ABUTTING_SLOTS
-    return -_RUNNING_BONUS if running else _LONE_COST
+    before = trail[int(last[BEFORE]) if last[INDEX] == ASIDE else 0]
+    return (
+        -_RUNNING_BONUS
+        if last[START] - before[END] < _ABUTTING_SLOTS and last[END] > 0
+        else _LONE_COST
+    )
+
+
+@kernel(fastmath=True, error_model="numpy")
+def _jump(
+    tokens: Array,
+    cells: Array,
+    script: Array,
+    source: int,
+    sounds: Array,
+    slot: int,
+    scratch: tuple,
+) -> None:
+    """Offer the exit of cell `source` to the syllables that it might jump to."""
+    trail, exits, heard, sources, costs = scratch
+    last, place = trail[int(exits[source, LAST])], cells[PLACE, source]
+    reached, abutting = int(last[REACHED]), slot - last[END] < _ABUTTING_SLOTS
+    most = _JUMP_BEAM + exits[source, SCORE] + heard[KIND, 0]
+    reach = _HURRIED_REACH if abutting and last[INDEX] != ASIDE else len(script)
+    for to in range(max(place - reach, 0), min(place + reach, len(script) - 1)):
+        initial = script[to, 0]
+        heard_initial = initial < UNITS and sounds[initial] > _HEARD_INITIAL
+        if to != place and (heard_initial or abs(to - place) <= _NEAR or to in (0, reached)):
+            cost = jump_cost(script, place, to, reached, abutting)
+            if cost < most:
+                new = cells[PLACE, COUNT]
+                cell = cell_at(tokens, cells, to + 1)
+                score = exits[source, SCORE] - cost
+                if cell == new or score > exits[sources[cell], SCORE] - costs[cell]:
+                    sources[cell], costs[cell] = source, cost
 
 
 @kernel(fastmath=True, error_model="numpy")
 def _step_slot(
-    tokens: Array, prompt: Array, first: int, probabilities: Array, slot: int, scratch: tuple
+    tokens: Array, cells: Array, script: Array, sounds: Array, slot: int, scratch: tuple
 ) -> None:
-    trail, exits, heard, anything = scratch
-    free = len(prompt) == 0
-    places = len(tokens) if free else min(len(tokens), len(prompt) - first + 1)
-    _weigh(probabilities, prompt[max(first - 1, 0) : first + places], heard)
-    for place in range(places):
-        _leave(tokens, trail, place, first + place, slot, exits[place])
-    best, skipped_from, skip_cost = float(DEAD), 0, 1e9
-    for place in range(places):
-        index, here, states = first + place, exits[place], tokens[place]
-        gap = states[GAP]
+    trail, exits, heard, sources, costs = scratch
+    free, living, foremost = len(script) == 1, cells[PLACE, COUNT], 0
+    _weigh(sounds, free, heard)
+    for cell in range(living):
+        _leave(tokens[cell], cells[PLACE, cell], slot, trail, exits[cell])
+        sources[cell], costs[cell] = 0, -DEAD
+        if exits[cell, SCORE] > exits[foremost, SCORE]:
+            foremost = cell
+    for cell in range(living):
+        if exits[cell, SCORE] + heard[KIND, 0] > -_BEAM and cells[PLACE, cell] + 1 < len(script):
+            onward = cell_at(tokens, cells, cells[PLACE, cell] + 1)
+            sources[onward], costs[onward] = cell, 0
+    if heard[TOTAL, 0] > _HEARD_INITIAL:
+        _jump(tokens, cells, script, foremost, sounds, slot, scratch)
+    best = float(DEAD)
+    for cell in range(cells[PLACE, COUNT]):
+        place, states, here = cells[PLACE, cell], tokens[cell], exits[cell]
+        if place:
+            entry, units = exits[sources[cell]], script[place - 1]
+            said = _step_syllable(states[SAID:], entry, costs[cell], units, sounds, heard, slot)
+            best = max(best, said)
+        if cell >= living:
+            continue
+        gap, cost = states[GAP], 0.0
         if here[SCORE] - _GAP_COST > gap[SCORE]:
-            _copy(here, gap)
-            gap[SCORE] -= _GAP_COST
+            gap[SCORE], gap[LAST] = here[SCORE] - _GAP_COST, here[LAST]
         gap[SCORE] = gap[SCORE] + heard[KIND, QUIET] if gap[SCORE] > -_BEAM else DEAD
-        best = max(best, gap[SCORE])
-        skipping = exits[skipped_from, SCORE] - skip_cost
-        for state in (NEXT, STRAY, REPEAT):
-            entry, units, cost = here, anything, _STRAY_COST
-            if state == NEXT and place + 1 < places:
-                units, cost = (anything, _free_cost(here, trail)) if free else (prompt[index], 0.0)
-                if not free and skipping > here[SCORE]:
-                    entry, cost = exits[skipped_from], skip_cost
-            elif state == REPEAT and index and not free:
-                units, cost = prompt[index - 1], _REPEAT_COST
-            elif state != STRAY or free:
-                continue
-            if state != NEXT and trail[int(here[LAST]), END] > max(slot - _ABUTTING_SLOTS, 0):
-                cost += _ABUTTING_COST
-            parts = states[state : state + 3]
-            best = max(best, _step_syllable(parts, entry, cost, units, heard, slot, -_BEAM))
-        if skip_cost < _LEAP_COST:
-            skip_cost = min(skip_cost + _FURTHER_SKIP_COST, _LEAP_COST)
-        if here[SCORE] - _SKIP_COST > exits[skipped_from, SCORE] - skip_cost:
-            skipped_from, skip_cost = place, _SKIP_COST
-    for place in range(places):
-        for state in range(STATES):
-            if tokens[place, state, SCORE] > DEAD:
-                tokens[place, state, SCORE] -= best
-
-
-@kernel()
-def _leader(tokens: Array) -> tuple[int, int]:
-    best = 0, 0
-    for place in range(len(tokens)):
-        for state in range(STATES):
-            if tokens[place, state, SCORE] > tokens[best[0], best[1], SCORE]:
-                best = place, state
-    return best
+        if here[SCORE] > -_BEAM:
+            last = trail[int(here[LAST])]
+            abutting, in_aside = slot - last[END] < _ABUTTING_SLOTS, last[INDEX] == ASIDE
+            cost = (
+                _free_cost(last, trail)
+                if free
+                else aside_cost(script, place, last[REACHED], in_aside, abutting)
+            )
+        other = _step_syllable(states[OTHER:], here, cost, script[-1], sounds, heard, slot)
+        best = max(best, gap[SCORE], other)
+    tidy(tokens, cells, best)
 
 
 @kernel()
 def _surely_ended(tokens: Array, trail: Array, span: Array) -> bool:
     """Whether every path on which this syllable is still going on has fallen behind."""
     middle = (span[START] + span[END]) / 2
-    for place in range(len(tokens)):
-        for state in range(STATES):
-            token = tokens[place, state]
-            if token[SCORE] > -_ENDED_MARGIN and trail[int(token[LAST]), END] <= middle:
-                return False
+    for token in tokens.reshape(-1, TOKEN):
+        if token[SCORE] > -_ENDED_MARGIN and trail[int(token[LAST]), END] <= middle:
+            return False
     return True
 
 
 @kernel(nogil=True, error_model="numpy")
 def search(
     tokens: Array,
+    cells: Array,
     trail: Array,
-    prompt: Array,
-    first: int,
+    script: Array,
     units: Array,
     step: int,
     pause: int,
@@ -251,79 +246,48 @@ def search(
 ) -> int:
     """Take steps of encoder `units`, numbered from `step`, until there is news or none are left.
 
-    `tokens[0]` is the place of syllable `first`, and `prompt` is (syllables, 3) units, or empty
-    for free speech. News is a newly ended syllable, or `pause` slots of quiet after it. `told`
-    holds the last news (index, end, paused), the slots of silence now under way, and the news'
-    row in the trail, which stands until the next call. Returns the steps up to the news, or 0.
+    News is a newly ended syllable, or `pause` slots of quiet after it. `told` holds the last news
+    (index, end, paused), the slots of silence now under way, and the news' row in the trail, which
+    stands until the next call. Returns the steps up to the news, or 0.
     """
-    exits = np.empty((len(tokens), TOKEN), np.float32)
-    anything = np.arange(UNITS, UNITS + 3)
-    heard = np.zeros((3, UNITS + 3), np.float32)
-    if len(prompt):
-        heard[MISFIT, UNITS:] = np.log(_ANY_SOUND / (1 + _ANY_SOUND))
-    scratch = trail, exits, heard, anything
-    ahead = np.empty_like(tokens)
+    places = len(tokens)
+    exits, heard = np.empty((places, TOKEN), np.float32), np.zeros((4, UNITS + 3), np.float32)
+    scratch = trail, exits, heard, np.empty(places, np.int64), np.empty(places, np.float32)
+    ahead, cells_ahead = np.empty_like(tokens), np.empty_like(cells)
     for taken in range(len(units)):
         slot, used = 2 * (step + taken) - SLOT_LAG, trail[0, BEFORE]
         # Pruning early keeps the part of the trail in use small enough to stay in the cache.
-        if used + 4 * len(tokens) + 1 >= len(trail) or (step + taken) % 16 == 0:
-            _prune_trail(tokens, trail)
+        if used + 4 * places + 1 >= len(trail) or (step + taken) % 16 == 0:
+            prune_trail(tokens[: cells[PLACE, COUNT]], trail)
         for n in range(4):
             if n == 2:  # the first look moves a copy, since the next step scores it again
                 used = trail[0, BEFORE]
-                source, copy = tokens.reshape(-1), ahead.reshape(-1)
-                for k in range(len(source)):
-                    copy[k] = source[k]
+                copy_row(tokens[: cells[PLACE, COUNT]].reshape(-1), ahead.reshape(-1))
+                copy_row(cells.reshape(-1), cells_ahead.reshape(-1))
             if slot + n >= 0:
-                moved = tokens if n < 2 else ahead
-                _step_slot(moved, prompt, first, units[taken, n], slot + n, scratch)
+                moved, its_cells = (tokens, cells) if n < 2 else (ahead, cells_ahead)
+                _step_slot(moved, its_cells, script, units[taken, n], slot + n, scratch)
         trail[0, BEFORE] = used
-        place, state = _leader(ahead)
-        newest = trail[int(ahead[place, state, LAST])]
+        cell, state = leader(ahead, cells_ahead)
+        row = int(ahead[cell, state, LAST])
+        newest = trail[row]
         told[3] = told[3] + 2 if state == GAP else 0
-        if newest[INDEX] < first or not _surely_ended(ahead, trail, newest):
+        if not (row and _surely_ended(ahead[: cells_ahead[PLACE, COUNT]], trail, newest)):
             continue
-        quiet = slot + 4 - int(newest[END])
-        paused = quiet >= pause and not NEXT <= state < STRAY
+        speaking = state < GAP or (state > GAP and len(script) == 1)
+        paused = slot + 4 - int(newest[END]) >= pause and not speaking
         same = newest[INDEX] == told[0] and abs(newest[END] - told[1]) < _MOVED_SLOTS
         if not same or paused > told[2]:
-            told[0], told[1], told[2] = newest[INDEX], newest[END], paused
-            told[4] = ahead[place, state, LAST]
+            told[0], told[1], told[2], told[4] = newest[INDEX], newest[END], paused, row
             return taken + 1
     return 0
 
 
 @kernel()
-def settle(tokens: Array, trail: Array, places: int, index: int, end: int) -> None:
-    """Move the search on by `places`, keeping the paths that agree with syllable `index`."""
-    alive = False
-    for place in range(len(tokens)):
-        for state in range(STATES):
-            token, agrees = tokens[place, state], False
-            if place + places < len(tokens) and tokens[place + places, state, SCORE] > DEAD:
-                _copy(tokens[place + places, state], token)
-                row = int(token[LAST])
-                for _ in range(HISTORY):
-                    agrees |= trail[row, INDEX] == index and abs(trail[row, END] - end) <= 6
-                    row = int(trail[row, BEFORE]) if row else 0
-            if not agrees:
-                token[SCORE] = DEAD
-            alive |= agrees
-    if not alive:
-        tokens[0, GAP] = 0
-    place, state = _leader(tokens)
-    lead = tokens[place, state, SCORE]
-    for place in range(len(tokens)):
-        for state in range(STATES):
-            if tokens[place, state, SCORE] > DEAD:
-                tokens[place, state, SCORE] -= lead
-
-
-@kernel()
-def best_end(tokens: Array, trail: Array, first: int, slot: int) -> int:
+def best_end(tokens: Array, cells: Array, trail: Array, slot: int) -> int:
     """The trail's row for the best settled path, with the syllable under way closed at `slot`."""
-    place, state = _leader(tokens)
-    token = tokens[place, state].copy()
-    if state == NEXT + 2:
-        _leave(tokens, trail, place + 1, first + place + 1, slot, token)
+    cell, state = leader(tokens, cells)
+    token = tokens[cell, state].copy()
+    if state in (SAID + 2, OTHER + 2):
+        _leave(tokens[cell], cells[PLACE, cell], slot, trail, token)
     return int(token[LAST])

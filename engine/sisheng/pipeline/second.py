@@ -7,12 +7,13 @@ import numpy as np
 
 from sisheng.arrays import Array
 from sisheng.audio.clock import STEP_SAMPLES
-from sisheng.events import Syllable, Voice
+from sisheng.events import Voice
 from sisheng.pipeline.alignment import PAUSE_SLOTS, Span
 from sisheng.pipeline.frontend import SLICE_STEPS
 from sisheng.pipeline.history import MEMORY_STEPS, History, store
 from sisheng.pipeline.settling import Found
 from sisheng.pipeline.stretch import stretch_of
+from sisheng.pipeline.takes import Take
 from sisheng.pipeline.tones import Opinion
 from sisheng.pitch.voice import new_range
 from sisheng.runtime import open_model
@@ -29,9 +30,9 @@ LONG_SLOTS, LONG_WEIGHTS = 12, np.array([0.6, 0.2, 0.4])
 
 
 class Settled(NamedTuple):
-    """A final event as the live hearing would have it, and what that rests on."""
+    """A take that counts, and what the live hearing found, if it is new and was heard."""
 
-    event: Syllable
+    take: Take
     found: Found | None
     opinion: Opinion | None
 
@@ -73,7 +74,7 @@ class Gatherer:
                 passages += self.close(steps)
         self._settled.append(one)
         self._spans += [found.span] if found else []
-        if found and found.window.paused and found.place == -1:
+        if (found.window.paused and found.place == -1) if found else not self._own_spans():
             passages += self.close(steps)
         return passages
 
@@ -85,7 +86,7 @@ class Gatherer:
         last = min((own[-1].end + 1) // 2 + MARGIN_STEPS, steps - 1) if own else 0
         if first >= last or first < steps - MEMORY_STEPS:
             nothing = np.empty(0)
-            return [Passage(settled, nothing, nothing, nothing, None)] * bool(settled)
+            return [Passage(settled, nothing, nothing, nothing, None)] if settled else []
         samples = self._sound.take(
             np.arange(first * STEP_SAMPLES, last * STEP_SAMPLES), mode="wrap"
         )
@@ -103,7 +104,7 @@ class SecondModel:
 
     def hear(self, passage: Passage) -> list[list[float]]:
         """For each syllable that was found, the probabilities of tones 1 to 5 by both hearings."""
-        live = [one.event.probabilities for one in passage.settled if one.found]
+        live = [one.take.event.probabilities for one in passage.settled if one.found]
         stretch = stretch_of(passage.samples, passage.rows, passage.slots, new_range(passage.voice))
         (shapes,) = self._model.run(["shapes"], stretch._asdict())
         opinions = np.concatenate(

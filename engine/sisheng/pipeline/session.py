@@ -5,7 +5,6 @@ from typing import cast
 
 from numpy.typing import ArrayLike
 
-from sisheng.arrays import Array
 from sisheng.audio.samples import as_float32
 from sisheng.errors import InputError
 from sisheng.events import Event, Result, Voice
@@ -22,9 +21,9 @@ BATCH = 64
 class Session:
     """Made by `Engine.session`. How the audio is cut into chunks never changes what it says."""
 
-    def __init__(self, models: Models, task: Task, rate_hz: int, voice_range: Array) -> None:
+    def __init__(self, models: Models, task: Task, rate_hz: int) -> None:
         self._models = models
-        self._stream = Stream(models, task, rate_hz, voice_range)
+        self._stream = Stream(models, task, rate_hz)
         self._flushed = False
         self.defer: Callable[[Session, Passage], None] | None = None
         """If set, it is handed each passage, and must see that `hear_again` gets them in order."""
@@ -44,7 +43,7 @@ class Session:
     @property
     def voice(self) -> Voice | None:
         """The speaker's range so far. Pass it to their next session."""
-        return self._stream.voice
+        return self._stream.teller.voice
 
     def feed(self, samples: ArrayLike) -> list[Event]:
         """Take mono float32 or int16 samples, of any length, and return the events they cause."""
@@ -84,7 +83,7 @@ class Session:
         """The attempt's summary, after `flush`. It may be asked for on another thread."""
         if not self._flushed or self._stream.fault:
             raise InputError("The attempt has no result until it is finished or flushed.")
-        return self._stream.teller.result(self.voice, self.seconds)
+        return self._stream.teller.result(self.seconds)
 
     def hear_again(self, passage: Passage, in_haste: bool = False) -> list[Event]:
         """A passage's final events, on any thread. In haste, the live hearing's verdicts stand."""

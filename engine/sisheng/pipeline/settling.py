@@ -1,17 +1,22 @@
 """When to speak of a syllable: first as soon as it ends, and finally once it cannot change."""
 
+import math
 from typing import NamedTuple
 
 from sisheng.arrays import Array
 from sisheng.audio.clock import SLOT_S
-from sisheng.pipeline.alignment import Boundaries, News, Span
+from sisheng.pipeline.alignment import PAUSE_SLOTS, Boundaries, News, Span
 from sisheng.pipeline.features import WINDOW
 from sisheng.pipeline.history import MEMORY_STEPS, Window
+from sisheng.pipeline.paths import ASIDE
 
 _CONVINCING_MATCH = -2.5
+_ASIDE_MATCH = -5.0
 _MOST_UNSETTLED = 5
-_END_AFTER_SLOTS = round(0.6 / SLOT_S)
-_PATIENT_END_AFTER_SLOTS = round(1.5 / SLOT_S)
+_ONE_ASIDE_SLOTS = 50
+# The silence that ends an attempt: after the prompt's last syllable; in free speech; where the
+# reader may have more to say; and after other words in the prompt's place.
+_END_AFTER_S, _FREE_END_AFTER_S, _PATIENT_END_AFTER_S, _GIVE_UP_AFTER_S = 0.6, 1.5, 2.5, 12.0
 
 
 class Found(NamedTuple):
@@ -22,10 +27,12 @@ class Found(NamedTuple):
     place: int
     both_sides: bool
     recent_match: float
+    joint_match: float  # of this syllable and any that it runs together with
 
 
 class Report(NamedTuple):
-    """What to tell of syllable `number`; `found` is None if it was never said."""
+    """What to tell of syllable `number`. With nothing `found`, a final report says that it was
+    passed over, and any other takes back the one before."""
 
     number: int
     found: Found | None
@@ -33,16 +40,31 @@ class Report(NamedTuple):
     steps: int  # how many had been heard
 
 
+def _joint_match(span: Span, beside: list[Span | None]) -> float:
+    matches = [span.match, span.match] + [
+        _ASIDE_MATCH if one.number == ASIDE else one.match
+        for one in beside
+        if one and max(one.start - span.end, span.start - one.end) < PAUSE_SLOTS
+    ]
+    return sum(matches) / len(matches)
+
+
 class Settler:
     """Follows the boundaries of `expected` syllables, or of any number if that is 0."""
 
     def __init__(self, boundaries: Boundaries, expected: int) -> None:
-        self.unsettled: dict[int, Found] = {}
+        self.open: dict[Span, Found] = {}
+        """The syllables that have been told of, and may still change."""
+        self.asides: list[Span] = []
+        """Settled runs of speech that is not the prompt's, of `aside_count` syllables in all."""
+        self.aside_count = 0
         self._boundaries = boundaries
         self._expected = expected
-        self._newest: Span | None = None
+        self._shown: dict[int, Found] = {}  # the latest open take of each
         self._context: list[Span] = []
-        self._settled = 0
+        self._last: Span | None = None  # settled
+        self._reached = 0
+        self._end_after_slots = math.inf
 
     def follow(self, units: Array, first: int, auto_end: bool) -> tuple[list[Report], int | None]:
         """The reports that the encoder's steps from `first` on lead to.
@@ -58,73 +80,113 @@ class Settler:
             at = news.steps if news else until
             if news:
                 reports += self._update(news)
-            if auto_end and self._speaker_is_done():
+            if auto_end and self._boundaries.quiet_slots >= self._end_after_slots:
                 return reports, at
             if at == last and not news:
                 return reports, None
 
     def close(self, steps: int) -> list[Report]:
-        """Settle everything: each expected syllable, and any other already told of."""
+        """Settle everything, and each expected syllable."""
         reports = self._update(News(steps, self._boundaries.close(steps), True), ended=True)
-        return reports + self._missed(
-            max([self._expected, *(n + 1 for n in self.unsettled)]), steps
-        )
-
-    def _speaker_is_done(self) -> bool:
-        if self._newest is None or self._newest.number + 1 < self._expected:
-            return False
-        certain = 0 < self._expected == self._settled
-        wait = _END_AFTER_SLOTS if certain else _PATIENT_END_AFTER_SLOTS
-        return self._boundaries.quiet_slots >= wait
+        return reports + self._passed_over(self._expected, steps)
 
     def _update(self, news: News, ended: bool = False) -> list[Report]:
-        found, reports = self._place(news), []
-        settled = len(found) if ended else self._count_settled(found)
-        for one in found[:settled]:
-            reports += self._missed(one.span.number, news.steps)
-            reports.append(Report(one.span.number, one, True, news.steps))
-            self._context = [*self._context[2 - WINDOW :], one.span]
-            self._settled = one.span.number + 1
+        horizon = 2 * (news.steps - MEMORY_STEPS)
+        known = {span: one for span, one in self.open.items() if one.both_sides}
+        spans = [s for s in news.spans if s.end > horizon or s in known or s.number == ASIDE]
+        found = self._place(spans, known, news)
+        settled = len(spans) if ended else self._count_settled(spans, found)
+        reports = []
+        for span in spans[:settled]:
+            reports += self._settle(span, found.pop(span, None), news.steps)
         if settled:
-            self._boundaries.settle(found[settled - 1].span)
-        for one in found[settled:]:
-            if self.unsettled.get(one.span.number) is not one:
-                reports.append(Report(one.span.number, one, False, news.steps))
-        self.unsettled = {n: one for n, one in self.unsettled.items() if n >= self._settled}
-        self.unsettled |= {one.span.number: one for one in found[settled:]}
-        self._newest = found[-1].span if found else self._newest
+            self._boundaries.settle(spans[settled - 1])
+        shown, latest = self._shown, {span.number: one for span, one in found.items()}
+        reports += [Report(n, None, False, news.steps) for n in shown if n not in latest]
+        for span, one in found.items():
+            if span not in known or (one is latest[span.number] is not shown.get(span.number)):
+                reports.append(Report(span.number, one, False, news.steps))
+                shown[span.number] = one
+        self.open, self._shown = found, latest
+        self._end_after_slots = self._end_after_s(spans[settled:]) / SLOT_S - 0.5
         return reports
 
-    def _missed(self, until: int, steps: int) -> list[Report]:
-        return [Report(number, None, True, steps) for number in range(self._settled, until)]
+    def _settle(self, span: Span, found: Found | None, steps: int) -> list[Report]:
+        last, self._last = self._last, span
+        if not found:
+            if last and last.number == ASIDE and span.start - last.end < _ONE_ASIDE_SLOTS:
+                span = span._replace(start=self.asides.pop().start)
+            self.asides.append(span)
+            self._context, self.aside_count = [], self.aside_count + 1
+            return []
+        reports = [*self._passed_over(span.number, steps), Report(span.number, found, True, steps)]
+        for report in reports:
+            self._shown.pop(report.number, None)
+        self._context = [*self._context[2 - WINDOW :], span]
+        self._reached = max(self._reached, span.number + 1)
+        return reports
 
-    def _place(self, news: News) -> list[Found]:
+    def _passed_over(self, until: int, steps: int) -> list[Report]:
+        return [Report(number, None, True, steps) for number in range(self._reached, until)]
+
+    def _place(self, spans: list[Span], known: dict[Span, Found], news: News) -> dict[Span, Found]:
         """Each span in its window. One already heard from both sides keeps the window it had."""
-        horizon = 2 * (news.steps - MEMORY_STEPS)
-        known = {one.span: one for one in self.unsettled.values() if one.both_sides}
-        spans = [span for span in news.spans if span in known or span.end > horizon]
-        found = []
+        found, run = {}, list(self._context)
         for n, span in enumerate(spans):
-            if span in known:
-                found.append(known[span])
+            if span.number == ASIDE:
+                run = []  # it may be another's voice
                 continue
-            count = min(n + 2, len(spans))
-            shown = tuple((self._context + spans[:count])[-WINDOW:])
-            window = Window(shown, news.steps, news.paused and count == len(spans))
-            recent = [one.match for one in (self._context + spans[: n + 1])[-4:]]
-            both_sides = news.paused or n + 1 < count
-            found.append(Found(span, window, n - count, both_sides, sum(recent) / len(recent)))
+            run.append(span)
+            if span in known:
+                found[span] = known[span]
+                continue
+            after = [one for one in spans[n + 1 : n + 2] if one.number != ASIDE]
+            last = n + len(after) + 1
+            paused = news.paused if last == len(spans) else spans[last].number == ASIDE
+            window = Window(tuple((run + after)[-WINDOW:]), news.steps, paused)
+            recent = [one.match for one in run[-4:]]
+            beside = [spans[n - 1] if n else self._last, *spans[n + 1 : n + 2]]
+            found[span] = Found(
+                span,
+                window,
+                place=-1 - len(after),
+                both_sides=paused or bool(after),
+                recent_match=sum(recent) / len(recent),
+                joint_match=_joint_match(span, beside),
+            )
         return found
 
-    def _count_settled(self, found: list[Found]) -> int:
-        """How many are final. A stray sound or a skip stays open until later speech confirms it."""
-        settled, expected, wanted = len(found) - _MOST_UNSETTLED, self._settled, 0
-        for n, one in enumerate(found):
-            if skipped := one.span.number - expected:
-                wanted = 2 if skipped == 1 else 4
-            if one.span.match > _CONVINCING_MATCH:
+    def _count_settled(self, spans: list[Span], found: dict[Span, Found]) -> int:
+        """How many are final. A doubtful sound or a jump stays open until speech confirms it."""
+        settled, wanted = len(spans) - _MOST_UNSETTLED, 0
+        expected = self._last.number + 1 if self._last else 0
+        for n, span in enumerate(spans):
+            if span.number == ASIDE:
+                wanted = max(wanted, 2)
+                continue
+            if span.number != expected:
+                wanted = max(wanted, 4 if span.number > expected + 1 > 1 else 2)
+            if span.match > _CONVINCING_MATCH:
                 wanted -= 1
                 if wanted <= 0:
-                    settled = max(settled, n + one.both_sides)
-            expected = one.span.number + 1
+                    settled = max(settled, n + found[span].both_sides)
+            elif n and spans[n - 1].match <= _CONVINCING_MATCH:
+                wanted = max(wanted, 3)  # this may be an aside, in which one sound fits by chance
+            expected = span.number + 1
         return max(settled, 0)
+
+    def _end_after_s(self, unsettled: list[Span]) -> float:
+        """How long a silence would now show that the speaker is done."""
+        newest = unsettled[-1] if unsettled else self._last
+        if newest is None:
+            return math.inf
+        if not self._expected:
+            return _FREE_END_AFTER_S
+        if newest.number + 1 == self._expected and newest.match > _CONVINCING_MATCH:
+            skipped = len(self._shown) < self._expected - self._reached
+            return _PATIENT_END_AFTER_S if skipped else _END_AFTER_S
+        unread = self._expected - max([self._reached, *(n + 1 for n in self._shown)])
+        if not unread:
+            return _PATIENT_END_AFTER_S
+        others = self.aside_count + sum(span.number == ASIDE for span in unsettled)
+        return _GIVE_UP_AFTER_S if newest.number == ASIDE and others >= unread else math.inf

@@ -1,8 +1,7 @@
 """The state of one attempt, which the driver carries from stage to stage."""
 
-from sisheng.arrays import Array
 from sisheng.audio.clock import RATE_HZ, STEP_SAMPLES
-from sisheng.events import Event, Ready, Voice
+from sisheng.events import Event, Ready
 from sisheng.pipeline.alignment import Aligner, GivenBoundaries
 from sisheng.pipeline.frontend import Frontend
 from sisheng.pipeline.history import History, Window
@@ -12,13 +11,14 @@ from sisheng.pipeline.second import Gatherer, Passage
 from sisheng.pipeline.settling import Settler
 from sisheng.pipeline.telling import Task, Teller
 from sisheng.pipeline.tones import Opinion
-from sisheng.pitch.voice import as_voice
+from sisheng.pitch.voice import new_range
 
 
 class Stream:
-    def __init__(self, models: Models, task: Task, rate_hz: int, voice_range: Array) -> None:
-        toneless = [syllable.pinyin for syllable in task.prompt]
-        boundaries = Aligner(toneless) if task.given_s is None else GivenBoundaries(task.given_s)
+    def __init__(self, models: Models, task: Task, rate_hz: int) -> None:
+        voice_range = new_range(task.voice)
+        given_s = task.given_s
+        boundaries = Aligner(task.prompt) if given_s is None else GivenBoundaries(given_s)
         self.frontend = Frontend(models.pitch, rate_hz)
         self.inputs = Inputs(voice_range)
         self.encoder_state = models.encoder.new_state()
@@ -50,7 +50,3 @@ class Stream:
         if self.end_steps is not None:
             return self.end_steps * STEP_SAMPLES / RATE_HZ
         return self.frontend.sample_count / self.frontend.rate_hz
-
-    @property
-    def voice(self) -> Voice | None:
-        return as_voice(self.history.range_after(self.steps))

@@ -4,6 +4,7 @@ import asyncio
 
 import numpy as np
 
+from sisheng.audio.pcm import PcmCheck
 from sisheng.events import Result
 from sisheng.pipeline.session import Session
 from sisheng.server.hearings import Hearings
@@ -20,9 +21,11 @@ class Attempt:
         self.received_bytes = 0
         self.kept: list[bytes] | None = [] if keep else None
         self.result: asyncio.Future[Result] | None = None
-        self._pcm = b""
+        self._pcm, self._check = b"", PcmCheck()
 
     def hear(self, pcm: bytes) -> None:
+        if not self._check.passed:
+            self._check.feed(pcm)
         self.received_bytes += len(pcm)
         self._pcm += pcm
 

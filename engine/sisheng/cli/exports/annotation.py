@@ -11,9 +11,7 @@ def write_annotation(path: Path, attempt: Transcript) -> None:
     """One interval a heard syllable on each tier. `sisheng fit` and `--boundaries` read it back."""
     names = ["syllable", "tone", *(["verdict"] if attempt.prompt else []), "target"]
     tiers: dict[str, list[Interval]] = {name: [] for name in names}
-    for heard, expected in attempt.pairs():
-        if heard.start is None or heard.end is None:
-            continue
+    for start, end, heard, expected in attempt.in_time():
         aim = heard.target
         labels = {
             "syllable": wording.label(expected) if expected else str(heard.index + 1),
@@ -22,6 +20,6 @@ def write_annotation(path: Path, attempt: Transcript) -> None:
             "target": f"m={aim.slope:.1f} b={aim.offset:.1f} τ={aim.tau * 1e3:.0f}" if aim else "",
         }
         for name in names:
-            tiers[name].append(Interval(heard.start, heard.end, labels[name]))
+            tiers[name].append(Interval(start, end, labels[name]))
     grid = {name: IntervalTier(intervals) for name, intervals in tiers.items()}
     write_text_grid(path, grid, 0.0, attempt.result.seconds)

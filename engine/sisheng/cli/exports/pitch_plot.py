@@ -37,13 +37,12 @@ class PlottedSyllable(NamedTuple):
 
 def plot_attempt(path: Path, title: str, attempt: Transcript) -> None:
     spans = []
-    for heard, expected in attempt.pairs():
-        if heard.start is not None and heard.end is not None:
-            label = f"T{heard.tone}"
-            if expected:
-                label = f"{wording.label(expected)}\n{wording.SIGNS[heard.verdict]} {label}"
-            colour = COLOURS.get(heard.verdict or "", "#222222")
-            spans.append(PlottedSyllable(heard.start, heard.end, label, heard.target, colour))
+    for start, end, heard, expected in attempt.in_time():
+        label = f"T{heard.tone}"
+        if expected:
+            label = f"{wording.label(expected)}\n{wording.SIGNS[wording.shown(heard)]} {label}"
+        colour = COLOURS.get(heard.verdict or "", "#222222")
+        spans.append(PlottedSyllable(start, end, label, heard.target, colour))
     title = f"{title}: {wording.summary(attempt.result, attempt.prompt)}"
     plot_pitch(path, title, Contour.from_frames(attempt.f0_hz, FRAME_S), spans)
 

@@ -55,6 +55,7 @@ def changes_for(
         if (start := heard.start) is not None and heard.end is not None
         for rime in [start if heard.rime_start is None else heard.rime_start]
     ]
+    found.sort(key=lambda times: times[1])  # a word may have been said again later
     changes = {}
     previous_tone, previous_end = None, 0
     for n, (index, start, rime, end) in enumerate(found):
