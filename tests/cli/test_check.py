@@ -114,7 +114,7 @@ def test_praat_opens_what_is_written(cli, wav, record, tmp_path):
 def test_silence_still_gives_files_that_open(cli, tmp_path):
     FORMS["16 bit.wav"][1](tmp_path / "quiet.wav", np.zeros(8000), 16000)
     outputs = "--textgrid", "q.TextGrid", "--pitchtier", "q.PitchTier", "--plot", "q.pdf"
-    assert "0 of 2 correct, 2 missed" in cli("check", "quiet.wav", "--prompt", "你好", *outputs).out
+    assert "No speech was heard" in cli("check", "quiet.wav", "--prompt", "你好", *outputs).out
     assert call(parselmouth.read("q.TextGrid"), "Get number of intervals", 1) == 1
     assert call(parselmouth.read("q.PitchTier"), "Get number of points") == 0
     assert (tmp_path / "q.pdf").read_bytes().startswith(b"%PDF")

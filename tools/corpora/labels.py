@@ -26,6 +26,8 @@ def label(engine: Engine, recording: Recording) -> Clip | str:
     """
     try:
         prompt = parse_prompt(recording.transcription or recording.text, recording.region)
+        if any(one.foreign_before or one.foreign_after for one in prompt):
+            return "text that is not Mandarin"
         session = engine.session(RATE_HZ, prompt)
         samples = read_samples(recording.audio)
         events = session.feed(samples) + session.finish()
@@ -36,7 +38,8 @@ def label(engine: Engine, recording: Recording) -> Clip | str:
     result = events[-1]
     assert isinstance(result, Result)
     heard = result.syllables
-    if sum(one.reason == "other_syllable" for one in heard) > _MOST_OTHER_SYLLABLES * len(heard):
+    others = sum(one.reason == "other_syllable" for one in heard)
+    if result.asides or others > _MOST_OTHER_SYLLABLES * len(heard):
         return "other words than the text"
     times_ms = []
     for one in heard:
