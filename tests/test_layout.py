@@ -11,7 +11,8 @@ PACKAGE = Path(sisheng.__file__).parent
 # Each part may import only from those on earlier lines.
 LAYERS = [
     "addresses arrays edits errors events paths processes storage",
-    "compiling runtime",
+    "archives compiling runtime",
+    "sheets",
     "audio mandarin praat",
     "pitch qta protocol",
     "intonation",
@@ -38,7 +39,7 @@ def imports(module):
     """The modules of ours that one imports, late imports and those for types included."""
     for node in ast.walk(TREES[module]):
         if isinstance(node, ast.ImportFrom) and node.module.partition(".")[0] == "sisheng":
-            for alias in node.names:
+            for alias in (alias for alias in node.names if alias.name != "__version__"):
                 name = f"{node.module}.{alias.name}".removeprefix("sisheng.")
                 yield name if name in TREES else name.rpartition(".")[0]
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from sisheng.events import Voice
     from sisheng.pipeline.session import Session
 
+__version__ = "0.1.0"
 __all__ = ["Engine", "Session", "SishengError", "Voice", "intonation", "qta"]
 
 _HOMES = {"Engine": "engine", "Session": "pipeline.session", "Voice": "events"}

@@ -1,9 +1,9 @@
 """The entry point: models loaded once, and sessions made from them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +12,7 @@ from sisheng.audio.clock import RATE_HZ
 from sisheng.audio.samples import checked_rate
 from sisheng.compiling import engine_mark
 from sisheng.errors import InputError
-from sisheng.events import Event, PromptSyllable, Region, Voice
+from sisheng.events import Event, PromptSyllable, Region, Result, Voice
 from sisheng.intonation.phrasing import warm_up
 from sisheng.mandarin import parse_prompt
 from sisheng.paths import data_folder
@@ -23,6 +23,9 @@ from sisheng.pipeline.second import Gatherer
 from sisheng.pipeline.session import Session
 from sisheng.pipeline.telling import Task
 from sisheng.pitch.voice import checked_voice, new_range
+
+if TYPE_CHECKING:
+    from sisheng.audio.files import Source
 
 Prompt = str | Sequence[PromptSyllable] | None
 
@@ -69,6 +72,31 @@ class Engine:
             )
         task = Task(attempt, syllables, spans, strictness, auto_end, checked_voice(voice))
         return Session(self._models, task, checked_rate(sample_rate))
+
+    def check(
+        self,
+        audio: "Source | ArrayLike | Iterator[ArrayLike]",
+        prompt: Prompt = None,
+        *,
+        sample_rate: int | None = None,
+        **settings: Any,
+    ) -> Result:
+        """The result of a whole recording: a path, a binary file or its bytes, or else samples
+        with their `sample_rate`, whole or in blocks. `settings` are those of `session`."""
+        blocks: Iterable[Any]
+        if isinstance(audio, str | PathLike | bytes) or hasattr(audio, "read"):
+            from sisheng.audio.files import stream_audio  # Late: samples need no decoder.
+
+            blocks, sample_rate = stream_audio(cast("Source", audio))
+        elif sample_rate is None:
+            raise InputError("Samples need their sample_rate, as in sample_rate=16000.")
+        else:
+            blocks = audio if isinstance(audio, Iterator) else [audio]
+        session = self.session(sample_rate, prompt, **settings)
+        for block in blocks:
+            session.feed(block)
+        session.flush()
+        return session.result()
 
     def step(self, sessions: Sequence[Session]) -> list[list[Event]]:
         """Work through what the sessions have queued, as one batch; each one's events.

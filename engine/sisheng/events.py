@@ -24,6 +24,13 @@ class Voice(Struct, frozen=True):
     seconds: Annotated[float, Meta(ge=0, le=1e6, description="Voiced audio behind the figures")]
 
 
+class Choice(Struct):
+    """One of two syllables that a character may be read as here, and the right tones for it."""
+
+    pinyin: str
+    accepted: list[int]
+
+
 class PromptSyllable(Struct, kw_only=True):
     """One syllable of a prompt, and the tones that are right for it."""
 
@@ -35,6 +42,7 @@ class PromptSyllable(Struct, kw_only=True):
     sandhi: Literal["third_tone", "yi", "bu", "neutral"] | None = None
     word: Annotated[int, Meta(description="Number of the word that holds the syllable")] = 0
     punctuation: Annotated[str, Meta(description="Marks that follow the syllable")] = ""
+    choices: Annotated[list[Choice], Meta(description="Empty unless the reading is in doubt")] = []
     foreign_before: Annotated[str, Meta(description="Ungraded words that open the prompt")] = ""
     foreign_after: Annotated[str, Meta(description="Ungraded words after the punctuation")] = ""
 
@@ -139,6 +147,7 @@ class Syllable(Event, tag="syllable", kw_only=True):
     text: Annotated[str | None, Meta(description="As in ready; null without a prompt")] = None
     pinyin: str | None = None
     accepted: list[int] | None = None
+    choice: Annotated[str | None, Meta(description="Which of the choices was heard")] = None
 
 
 class Result(Event, tag="result", kw_only=True):

@@ -68,6 +68,15 @@ class CorrectRequest(Request, tag="correct", kw_only=True):
     speed: Speed = 1.0
 
 
+class CheckOptions(Struct):
+    """Beside an uploaded file, in the query or the form."""
+
+    prompt: Annotated[str | None, Meta(description="Hanzi, pinyin or zhuyin")] = None
+    region: Region = "mainland"
+    strictness: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    voice: Annotated[str | None, Meta(description="From an earlier result, as JSON")] = None
+
+
 class Answer(Event, kw_only=True):
     """Base of the answers to requests."""
 

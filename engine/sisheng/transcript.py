@@ -3,13 +3,12 @@
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sisheng.arrays import Array
-from sisheng.audio.files import stream_audio
+from sisheng.audio.files import Source, name_of, stream_audio
 from sisheng.errors import AudioError
 from sisheng.events import Event, Pitch, PromptSyllable, Result, Syllable
 
@@ -53,13 +52,13 @@ class Transcript:
 
 def hear_file(
     engine: "Engine",
-    path: Path,
+    source: Source,
     prompt: list[PromptSyllable],
     spans: list[tuple[float, float]] | None = None,
     **settings: Any,
 ) -> Transcript:
     """Stream a recording through a fresh session. `spans` are the user's own syllable times."""
-    blocks, sample_rate = stream_audio(path)
+    blocks, sample_rate = stream_audio(source)
 
     def events() -> Iterator[Event]:
         session = engine.session(sample_rate, prompt, **settings)
@@ -73,6 +72,6 @@ def hear_file(
             return Transcript.from_events(marked, prompt)
         return Transcript.from_events(events(), prompt)
     except AudioError as error:
-        if str(error).startswith(str(path)):
+        if str(error).startswith(name_of(source)):
             raise
-        raise AudioError(f"{path}: {error}") from error
+        raise AudioError(f"{name_of(source)}: {error}") from error

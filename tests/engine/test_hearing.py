@@ -144,3 +144,12 @@ def test_accuracy_on_unseen_speakers(engine, shared, sentences, least):
             found = heard(engine, read_samples(clip.audio), true_prompt(clip))
             right += [found[n].tone == tone for n, tone in enumerate(clip.tones) if clip.sure[n]]
     assert np.mean(right) >= least
+
+
+@pytest.mark.parametrize(
+    ("said", "choice", "verdict"),
+    [("liang2", "liang", "correct"), ("er4", "er", "correct"), ("liang4", "liang", "wrong")],
+)
+def test_the_sounds_choose_between_two_readings(engine, said, choice, verdict):
+    first, _ = heard(engine, say(f"{said} bai3"), "200")
+    assert (first.choice, first.verdict) == (choice, verdict)

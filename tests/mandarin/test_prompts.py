@@ -11,9 +11,8 @@ from tools.manifest import read_manifest
 
 
 def read(text, region="mainland"):
-    return " ".join(
-        one.pinyin + "".join(map(str, sorted(one.accepted))) for one in parse_prompt(text, region)
-    )
+    likeliest = [(one.choices or [one])[0] for one in parse_prompt(text, region)]
+    return " ".join(one.pinyin + "".join(map(str, sorted(one.accepted))) for one in likeliest)
 
 
 def cases(table):
@@ -212,6 +211,8 @@ def test_every_way_to_write_a_greeting_reads_alike(text):
 
 @cases("""
     fǎngǎn = fan2 gan3
+    Hànyǔ = han4 yu3
+    yīnyuè = yin1 yue4
     fāng’àn = fang1 an4
     xīān = xi1 an1
     kěài = ke3 ai4
@@ -268,7 +269,7 @@ def test_other_forms_of_characters_read_like_simplified_ones(text, expected):
     星期 = xing1 qi2
     垃圾 = le4 se4
     研究 = yan2 jiu4
-    我和你 = wo3 han24 ni3
+    我和你 = wo3 han4 ni3
     朋友 = peng2 you35
     休息 = xiu1 xi25
     妈妈 = ma1 ma5

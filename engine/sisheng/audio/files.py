@@ -3,8 +3,11 @@
 FFmpeg removes a codec's delay wherever the file declares it, so times match the plain WAV's.
 """
 
+import io
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
+from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,6 +20,7 @@ from sisheng.errors import AudioError
 
 # FFmpeg also opens playlists, which would make it fetch other files and addresses.
 CONTAINERS = "wav,w64,aiff,caf,flac,mp3,aac,mov,ogg,matroska,amr,asf,au"
+_CLOSED = {"format_whitelist": CONTAINERS, "protocol_whitelist": "none"}
 BLOCK_SAMPLES = 1 << 17
 # Tags that editors append to an MP3 reach the decoder as a bad packet or two.
 MOST_BAD_PACKETS = 3
@@ -26,45 +30,68 @@ SILK = (
     " recorder and send that as a file"
 )
 
+Source = str | PathLike[str] | bytes | BinaryIO
 
-def read_audio(path: str | Path) -> tuple[Array, int]:
+
+def read_audio(source: Source) -> tuple[Array, int]:
     """A whole recording as mono float32, and its sample rate."""
-    blocks, sample_rate = stream_audio(path)
+    blocks, sample_rate = stream_audio(source)
     return np.concatenate(list(blocks)), sample_rate
 
 
-def stream_audio(path: str | Path) -> tuple[Iterator[Array], int]:
+def stream_audio(source: Source) -> tuple[Iterator[Array], int]:
     """A recording as mono float32 blocks, and its sample rate. Memory does not grow with length.
 
     `AudioError` names a file that cannot be used. Damage may show only at the last block.
     """
-    frames = _frames(path)
+    frames = _frames(source)
     first = next(frames, None)
     if first is None:
-        raise AudioError(f"{path} holds no sound.")
+        raise AudioError(f"{name_of(source)} holds no sound.")
     return _loudest_channel(chain([first], frames)), first.sample_rate
 
 
-def _frames(path: str | Path) -> Iterator[av.AudioFrame]:
+def name_of(source: Source) -> str:
+    name = source if isinstance(source, str | PathLike) else getattr(source, "name", None)
+    return str(name) if isinstance(name, str | PathLike) else "The recording"
+
+
+def _opened(source: Source) -> AbstractContextManager[BinaryIO]:
+    """At its start. A caller's own file stays open."""
+    if isinstance(source, str | PathLike):
+        return Path(source).open("rb")
+    if isinstance(source, bytes | bytearray):
+        return io.BytesIO(source)
+    if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
+        raise AudioError("must be a path, bytes or a file opened in binary mode")
+    if source.seekable():
+        source.seek(0)
+    return nullcontext(source)
+
+
+def _frames(source: Source) -> Iterator[av.AudioFrame]:
+    name = name_of(source)
     try:
-        with Path(path).open("rb") as file:
-            if not file.peek(1):
+        with _opened(source) as opened:
+            file = opened if opened.seekable() else io.BytesIO(opened.read())  # a pipe
+            if not (head := file.read(7)):
                 raise AudioError("is empty")
-            if b"#!SILK" in file.peek(7)[:7]:
+            if b"#!SILK" in head:
                 raise AudioError(SILK)
+            file.seek(0)
             yield from _decode(file)
     except AudioError as error:
-        raise AudioError(f"{path} {error}.") from None
+        raise AudioError(f"{name} {error}.") from None
     except av.FFmpegError as error:
-        raise AudioError(f"{path} is not a recording, or is cut short or damaged.") from error
+        raise AudioError(f"{name} is not a recording, or is cut short or damaged.") from error
     except OSError as error:
-        raise AudioError(f"{path} cannot be read: {error.strerror}.") from error
+        raise AudioError(f"{name} cannot be read: {error.strerror}.") from error
     except ValueError as error:  # from the packer, which is set up by the first frame
-        raise AudioError(f"{path} changes its format midway; export it again.") from error
+        raise AudioError(f"{name} changes its format midway; export it again.") from error
 
 
 def _decode(file: BinaryIO) -> Iterator[av.AudioFrame]:
-    with av.open(file, "r", container_options={"format_whitelist": CONTAINERS}) as container:
+    with av.open(file, "r", container_options=_CLOSED) as container:
         if not container.streams.audio:
             return
         stream, kind = container.streams.audio[0], container.format.name.split(",")[0]

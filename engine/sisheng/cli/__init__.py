@@ -9,9 +9,11 @@ import gc
 import io
 import logging
 import sys
+from typing import Annotated
 
 import typer
 
+import sisheng
 from sisheng.cli.check import check
 from sisheng.cli.compile import compile_ahead
 from sisheng.cli.fit import fit
@@ -21,6 +23,7 @@ from sisheng.cli.latency import latency
 from sisheng.cli.listen import listen
 from sisheng.cli.serve import serve
 from sisheng.cli.terminal import complain
+from sisheng.cli.word_list import show_list
 from sisheng.errors import SishengError
 
 app = typer.Typer(
@@ -33,7 +36,24 @@ app = typer.Typer(
 )
 for command in serve, listen, check, grade, fit, intonation, latency:
     app.command()(command)
+app.command("list")(show_list)
 app.command("compile")(compile_ahead)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"sisheng {sisheng.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -47,6 +47,9 @@ def serve(
     max_message_bytes: Annotated[
         int, Option(min=1024, metavar="N", help="Size of one message.")
     ] = Limits.message_bytes,
+    max_upload_bytes: Annotated[
+        int, Option(min=1024, metavar="N", help="Size of one uploaded recording.")
+    ] = Limits.upload_bytes,
     max_attempt_seconds: Annotated[
         float, Option(min=1, max=1e6, metavar="S", help="Audio in one attempt.")
     ] = Limits.attempt_s,
@@ -68,6 +71,7 @@ def serve(
     limits = Limits(
         connections_per_worker=max_connections,
         message_bytes=max_message_bytes,
+        upload_bytes=max_upload_bytes,
         attempt_s=max_attempt_seconds,
         idle_s=idle_seconds,
         grace_s=grace_seconds,

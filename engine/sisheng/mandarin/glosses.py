@@ -4,8 +4,9 @@ from itertools import groupby
 
 from sisheng.errors import PromptError
 from sisheng.mandarin import lexicon
+from sisheng.mandarin.scripts import same_word
 from sisheng.mandarin.text import quoted
-from sisheng.mandarin.unit import ERHUA, NEUTRAL, NO_TONE, Gap, Unit
+from sisheng.mandarin.unit import ERHUA, NEUTRAL, NO_TONE, Gap, Unit, stretches
 
 _OPENING = tuple("(（[［【〔{")
 _CLOSING = tuple(")）]］】〕}")
@@ -16,6 +17,7 @@ _REACH = 3
 
 def attach(units: list[Unit], typed: str) -> list[Unit]:
     """Give hanzi the readings written beside them, and drop those readings' own units."""
+    units = _without_other_script(units, typed)
     kept: list[Unit] = []
     unread: list[Unit] = []  # the hanzi since the last spelt syllable
     spelt: list[Unit] = []  # the spelt syllables since the last hanzi
@@ -42,6 +44,22 @@ def attach(units: list[Unit], typed: str) -> list[Unit]:
     return kept
 
 
+def _without_other_script(units: list[Unit], typed: str) -> list[Unit]:
+    """学习[學習] is one word written twice."""
+    kept: list[Unit] = []
+    for run in stretches(units, Gap.QUOTE):
+        opened = kept and kept[-1].punctuation.endswith(_OPENING)
+        if opened and run[-1].punctuation.startswith(_CLOSING) and _same(kept[-len(run) :], run):
+            _close_bracket(kept[-1], run[-1], typed)
+        else:
+            kept += run
+    return kept
+
+
+def _same(first: list[Unit], second: list[Unit]) -> bool:
+    return same_word(*("".join(unit.simplified for unit in run) for run in (first, second)))
+
+
 def _can_read(hanzi: Unit, spelt: Unit) -> bool:
     if hanzi.text in ("儿", "兒") and spelt.base == ERHUA:
         return True
@@ -64,7 +82,10 @@ def _attach_bracket(hanzi: list[Unit], reading: list[Unit], typed: str) -> None:
         written = quoted("".join(unit.text for unit in hanzi[-len(reading) :]))
         raise PromptError(f"{given} in brackets is not a reading of {written}.")
     _pin(read, reading)
-    last, closer = hanzi[-1], reading[-1]
+    _close_bracket(hanzi[-1], reading[-1], typed)
+
+
+def _close_bracket(last: Unit, closer: Unit, typed: str) -> None:
     closer.end = typed.index(closer.punctuation[0], closer.end) + 1
     marks = last.punctuation[:-1] + closer.punctuation[1:]
     # The bracket itself is no break in speech.

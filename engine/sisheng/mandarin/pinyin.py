@@ -48,7 +48,8 @@ def _read_piece(source: Source, piece: re.Match[str], word: str) -> list[Unit]:
     """Letters up to a tone number, an apostrophe or the word's end."""
     letters, marks, offsets = "", [], []
     for letter in _LETTERS.finditer(source.plain, piece.start("letters"), piece.end()):
-        plain, accents = re.sub("^u[:\u0308]|^u(?=.\u0308)", "v", letter[0])[0], letter[0][1:]
+        plain, accents = letter[0][0], letter[0][1:]
+        plain = "v" if plain == "u" and (":" in accents or "\u0308" in accents) else plain
         accents = accents.strip(":\u0308") if plain == "v" else accents
         if accents and accents not in _TONE_OF_MARK:
             raise not_mandarin(word)
@@ -98,9 +99,10 @@ def _cuts(letters: str, marks: list[int]) -> list[int] | None:
         options = []
         for start in range(max(0, end - _LONGEST_SYLLABLE), end):
             spelling = letters[start:end]
-            tones = sum(map(bool, marks[start:end]))
-            if start in best and ((standard(spelling) and tones < 2) or spelling == ERHUA):
+            is_syllable = start in best and (standard(spelling) or spelling == ERHUA)
+            if is_syllable and sum(map(bool, marks[start:end])) < 2:
                 cost = 1 + 3 * (start > 0 and spelling[0] in "aeo") + (spelling == ERHUA)
+                cost += spelling[:3] in ("lyu", "nyu")  # Hànyǔ is no ha-nü
                 options.append((best[start][0] + cost, start))
         if options:
             best[end] = min(options)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, get_args
 from msgspec import Meta
 
 from sisheng.errors import InputError, PromptError
-from sisheng.events import PromptSyllable, Region
+from sisheng.events import Choice, PromptSyllable, Region
 from sisheng.mandarin import glosses, hanzi, pinyin, polyphones, spelling, third_tone, yi_bu
 from sisheng.mandarin.scan import MAX_SYLLABLES, scan, too_long
 from sisheng.mandarin.text import not_mandarin
@@ -91,6 +91,7 @@ def _join_erhua(units: list[Unit]) -> list[Unit]:
             joined.append(unit)
         elif host and host.gap < Gap.PAUSE and not host.base.endswith(ERHUA):
             host.base += ERHUA
+            host.sounds = [(base + ERHUA, tone) for base, tone in host.sounds]
             host.text += unit.text
             if host.simplified:
                 host.simplified += "儿"
@@ -103,6 +104,19 @@ def _join_erhua(units: list[Unit]) -> list[Unit]:
         else:
             raise not_mandarin(unit.text)
     return joined
+
+
+def _choices(unit: Unit) -> list[Choice]:
+    """Each syllable that it may be. Tones that sandhi has added are right for either."""
+    listed = {tone for _, tone in unit.sounds}
+    raised = {2} if unit.rule == "third_tone" else set()
+    added = unit.accepted - listed - raised
+    choices = []
+    for base in dict.fromkeys(base for base, _ in unit.sounds):
+        tones = {tone for its_base, tone in unit.sounds if its_base == base}
+        tones |= added | (raised if 3 in tones else set())
+        choices.append(Choice(base, sorted(tones & unit.accepted)))
+    return choices if all(choice.accepted for choice in choices) else []
 
 
 def _fields(unit: Unit, word: int) -> dict[str, Any]:
@@ -118,6 +132,7 @@ def _fields(unit: Unit, word: int) -> dict[str, Any]:
         "sandhi": unit.rule,
         "word": word,
         "punctuation": unit.punctuation,
+        "choices": _choices(unit),
         "foreign_before": unit.foreign_before,
         "foreign_after": unit.foreign_after,
     }

@@ -14,16 +14,45 @@ _TRADITIONAL = paired(
     "苹:蘋 采:採 欲:欲 复习:複習 台风:颱風 面向:面向 赞同:贊同 恶心:噁心 效仿:效仿 须:須 系:系 "
     "幸:幸 冬:冬 丰:豐 丑:醜 咸:鹹 游:游"
 )
+_BY_SOUND = paired("只zhi1:隻 只zhi3:只 干gan1:乾 发fa4:髮 系ji4:繫 脏zang4:臟 脏zang1:髒")
+_BY_NEIGHBOURS = {
+    "面": ("麵", "[碗吃煮炒拌汤拉盘袋揉和擀凉肉蛋酱]了?的?_|_(?:好吃|煮|熟)"),
+    "里": ("里", "[0-9一二两三四五六七八九十百千万几]_"),
+    "表": ("錶", "[块只戴看修]了?[^_]?_$|_(?:快|慢|停)"),
+    "钟": ("鐘", "[点分秒个闹敲座]_"),
+}
 _STAYS = {"著": "[所编合译撰巨原]_|_[有书称述]"}
 
 
 def simplify(units: list[Unit]) -> None:
     """Set `simplified` in a run of hanzi."""
-    text = "".join(_simplified(unit.text) for unit in units).replace("甚么", "什么")
+    written = "".join(unit.text for unit in units)
+    text = "".join(map(_simplified, written)).replace("甚么", "什么")
     for index, unit in enumerate(units):
         before, after = text[max(0, index - 1) : index], text[index + 1 : index + 2]
         stays = text[index] == unit.text or _is_simplified(before, unit.text, after)
         unit.simplified = unit.text if stays else text[index]
+    # A whole word knows better than its characters: 瞭望 keeps its 瞭, and 反覆 does not.
+    at = 0
+    while at < len(written) and text != written:
+        word = [written[at], *lexicon.words_at(written, at, traditional=True)][-1]
+        if len(word) > 1 and not lexicon.entries(word):
+            entry = lexicon.entries(word, traditional=True)[0]
+            for unit, character in zip(units[at:], entry.simplified, strict=False):
+                unit.simplified = character if lexicon.is_everyday(character) else unit.simplified
+        at += len(word)
+
+
+def same_word(one: str, other: str) -> bool:
+    """Whether two texts differ in their script at most. Pleco writes - for a shared character."""
+    return len(one) == len(other) > 0 and all(
+        a == b or b == "-" or _simplified_forms(a) & _simplified_forms(b)
+        for a, b in zip(one, other, strict=True)
+    )
+
+
+def _simplified_forms(character: str) -> set[str]:
+    return {character, *(one.simplified for one in lexicon.entries(character, traditional=True))}
 
 
 def _is_simplified(before: str, character: str, after: str) -> bool:
@@ -46,17 +75,29 @@ def _simplified(character: str) -> str:
         return _SIMPLIFIED[character]
     # 宁 is also a rare traditional character: the fullest entry tells the everyday use.
     found = lexicon.entries(character) + lexicon.entries(character, traditional=True)
-    return max(found, key=lambda entry: len(entry.senses)).simplified if found else character
+    best = max(
+        found, key=lambda e: (lexicon.is_everyday(e.simplified), len(e.senses)), default=None
+    )
+    return best.simplified if best else character
 
 
-def traditional(unit: Unit, in_entry: str) -> str:
-    """The traditional form of a hanzi, given the one in its word's entry."""
+def traditional(unit: Unit, in_entry: str, around: str) -> str:
+    """The traditional form of a hanzi, given the one in its word's entry. _ is it in `around`."""
     if unit.text != unit.simplified:
         return unit.text
-    if unit.word == "只":
-        return "隻" if unit.tone == 1 else "只"
-    if unit.word == "干" and unit.tone == 1:
-        return "乾"
-    return (_TRADITIONAL[unit.word][unit.place] if unit.word in _TRADITIONAL else in_entry).replace(
-        "裏", "裡"
-    )
+    if form := _BY_SOUND.get(f"{unit.word}{unit.base}{unit.tone}"):
+        return form
+    form, pattern = _BY_NEIGHBOURS.get(unit.word, ("", ""))
+    if form and re.search(pattern, around):
+        return form
+    if unit.word in _TRADITIONAL:
+        return _TRADITIONAL[unit.word][unit.place]
+    return _everyday_traditional(unit.simplified, in_entry)
+
+
+@lru_cache(4096)
+def _everyday_traditional(simplified: str, in_entry: str) -> str:
+    """The dictionary has old variants too, such as 裏 for 裡."""
+    others = [entry.traditional for entry in lexicon.entries(simplified) if len(entry.senses) > 40]
+    forms = [in_entry.replace("裏", "裡"), *others, simplified]
+    return next((form for form in forms if lexicon.is_everyday(form, traditional=True)), in_entry)

@@ -17,7 +17,7 @@ _NOT_WORDS = listed(
 )
 # Everyday words that the segmenter takes for two.
 _SPLIT_WORDS = ("老是", "倒是", "和气", "自在", "就地", "待会", "补觉", "考中")
-_NAME_TAGS = ("nr", "ns", "nt", "nz")
+NAME_TAGS = ("nr", "ns", "nt", "nz")
 DOUBLED = re.compile(r"(.)\1(?!\1)(.)\2")  # 高高兴兴
 # pypinyin's phrases give these their sandhi tone, one of two right readings, or a rare one.
 _LEFT_TO_RULES = frozenset("一不儿子个场谁的了过血熟")
@@ -49,20 +49,20 @@ def words_of(units: list[Unit]) -> list[Word]:
 def _split(token: Word) -> list[Word]:
     """The segmenter's word as words that have a dictionary reading."""
     text = token.text
-    pieces = _pieces(text, len(text))
+    pieces = pieces_of(text, len(text))
     known = _compound_sounds(text) if len(pieces) > 1 and text not in _NOT_WORDS else ()
     if len(pieces) == 1 or (known and DOUBLED.fullmatch(text)):
         token.in_compound = known
         _mark(token, Link.PHRASE)
         return [token]
-    is_name = token.tag.startswith(_NAME_TAGS)
+    is_name = token.tag.startswith(NAME_TAGS) and text != 2 * text[0]
     # The segmenter also lists common phrases, such as 今天天气, whose pieces are words.
     is_one_word = is_name or (token.tag.startswith("n") and len(text) <= 4)
     inner = (Link.WORD if len(text) < 4 else Link.COMPOUND) if is_one_word else Link.PHRASE
     words, at = [], 0
     for piece in pieces:
         end = at + len(piece)
-        word = Word(piece, token.tag if is_name else _tag(piece), token.units[at:end])
+        word = Word(piece, token.tag if is_name else tag_of(piece), token.units[at:end])
         if len(piece) == 1 and piece not in _LEFT_TO_RULES:
             word.in_compound = known[at:end]
         _mark(word, inner if end < len(text) else Link.PHRASE)
@@ -81,16 +81,9 @@ def _compound_sounds(text: str) -> Sounds:
     return known if len(known) == len(text) else ()
 
 
-def _tagged(text: str) -> list[tuple[str, str]]:
-    import rjieba  # Late: pinyin needs no segmenter.
-
-    # Its guesses at unknown words join such pairs as 他说, and hide particles from the rules.
-    tagged: list[tuple[str, str]] = rjieba.tag(text, hmm=False)
-    return tagged
-
-
-def _tag(word: str) -> str:
-    return _tagged(word)[-1][1]
+@lru_cache(4096)
+def tag_of(word: str) -> str:
+    return lexicon.tagged(word)[-1][1]
 
 
 def _is_word(text: str) -> bool:
@@ -100,7 +93,7 @@ def _is_word(text: str) -> bool:
 def _tokens(text: str) -> list[tuple[str, str]]:
     """The segmenter's words, joined where the dictionary knows a longer one that it lacks."""
     tokens: list[tuple[str, str]] = []
-    for token, tag in _tagged(text):
+    for token, tag in lexicon.tagged(text):
         joined = tokens[-1][0] + token if tokens else ""
         # Two single characters are seldom the rare word that they spell: 路上都是 has no 上都.
         is_likely = len(joined) > 2 or token in ("儿", "子") or joined in (text, *_SPLIT_WORDS)
@@ -111,21 +104,25 @@ def _tokens(text: str) -> list[tuple[str, str]]:
 
 
 @lru_cache(4096)
-def _pieces(token: str, longest: int) -> tuple[str, ...]:
+def pieces_of(token: str, longest: int) -> tuple[str, ...]:
     """The fewest dictionary words that make up a token; the earlier word is the longer."""
     best: list[tuple[str, ...]] = [()] * (len(token) + 1)
     for start in reversed(range(len(token))):
         known = [w for w in lexicon.words_at(token, start) if len(w) <= longest and _is_word(w)]
         options = [(word, *best[start + len(word)]) for word in [*known[::-1], token[start]]]
-        best[start] = min(
-            options, key=lambda pieces: (len(pieces), sum(len(p) == 1 for p in pieces))
-        )
+        best[start] = min(options, key=_demerits)
     return best[0]
+
+
+def _demerits(pieces: tuple[str, ...]) -> tuple[int, int, int]:
+    # A word that ends in a neutral tone is an everyday one: 洗 衣服, not 洗衣 服.
+    weak = sum(lexicon.entries(p)[0].sounds[-1][1] == NEUTRAL for p in pieces if len(p) > 1)
+    return len(pieces), sum(len(piece) == 1 for piece in pieces), -weak
 
 
 def _mark(word: Word, link_after: Link) -> None:
     size = len(word.text)
-    feet = _pieces(word.text, max(2, size - 1))
+    feet = pieces_of(word.text, max(2, size - 1))
     if size == 3 and word.text[0] in "小老好很" and _is_word(word.text[1:]):
         feet = word.text[0], word.text[1:]
     elif size == 4 and len(feet) > 2:

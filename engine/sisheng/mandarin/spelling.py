@@ -5,6 +5,7 @@ A *base* is a toneless syllable in pinyin with ü as v, such as "hao" or "lv". E
 
 import re
 import unicodedata
+from functools import cache
 
 from sisheng.mandarin.tables import paired
 
@@ -67,6 +68,7 @@ def without_erhua(base: str) -> str:
     return base if base == "er" else base.removesuffix("r")
 
 
+@cache
 def marked(base: str, tone: int) -> str:
     """Pinyin with a tone mark: ("hao", 3) gives "hǎo"."""
     letters = base.replace("v", "ü")
@@ -75,6 +77,7 @@ def marked(base: str, tone: int) -> str:
     return unicodedata.normalize("NFC", letters[:at] + TONE_MARKS[tone] + letters[at:])
 
 
+@cache
 def unmarked(syllable: str) -> tuple[str, int]:
     """The base and tone of one syllable with a tone mark: "lǜ" gives ("lv", 4)."""
     letters = unicodedata.normalize("NFD", syllable)
@@ -82,6 +85,7 @@ def unmarked(syllable: str) -> tuple[str, int]:
     return letters.replace(TONE_MARKS[tone], "").replace("u\u0308", "v"), tone
 
 
+@cache
 def zhuyin(base: str, tone: int) -> str:
     """Zhuyin as Taiwan's schools write it: tone 1 unmarked, the neutral tone's dot in front."""
     plain = without_erhua(base)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from sisheng.errors import PromptError
 
@@ -27,6 +28,9 @@ _PLAIN = {
 # Variation selectors, the keycap and the blank fillers are letters or marks to Unicode.
 _INVISIBLE = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef\u034f\u20e3\u115f\u1160\u3164\uffa0]")
 _LINE_ENDS = "\n\r\t\v\f\x85\u2028\u2029"
+# Many fonts lack the caron, so people type a breve for tone 3.
+_DECOMPOSED = str.maketrans("\u0306⁄", "\u030c/")
+_AFTER_DIGIT = re.compile(r"(?<=\d)(?:([⁰¹²³⁴-⁹⁻])|[¼-¾⅐-⅞])")
 _LIST_NUMBERS = re.compile("[①-⒛❶-➓㈠-㈩㊀-㊉]")
 
 
@@ -35,7 +39,10 @@ class Source:
 
     def __init__(self, typed: str) -> None:
         self.typed = typed
-        pieces = [_plain(character) for character in typed]
+        pieces = list(map(_plain, typed))
+        # Decomposed, 10² would be 102 and 1½ would be 11/2.
+        for found in _AFTER_DIGIT.finditer(typed):
+            pieces[found.start()] = ("^" if found[1] else "又") + pieces[found.start()]
         self.plain = "".join(pieces)
         self._origins = [index for index, piece in enumerate(pieces) for _ in piece]
 
@@ -46,9 +53,10 @@ class Source:
     def written(self, start: int, end: int) -> str:
         """`plain[start:end]` as it was typed, without invisible characters."""
         first, last = self.span(start, end)
-        return "".join(character for character in self.typed[first:last] if _plain(character))
+        return "".join(filter(_plain, self.typed[first:last]))
 
 
+@lru_cache(8192)
 def _plain(character: str) -> str:
     if character in _PLAIN:
         return _PLAIN[character]
@@ -58,8 +66,7 @@ def _plain(character: str) -> str:
         return ""
     if _LIST_NUMBERS.match(character):
         return "\n"
-    # Many fonts lack the caron, so people type a breve for tone 3.
-    return unicodedata.normalize("NFKD", character).lower().replace("\u0306", "\u030c")
+    return unicodedata.normalize("NFKD", character).lower().translate(_DECOMPOSED)
 
 
 def quoted(part: str) -> str:

@@ -62,6 +62,8 @@ def _may_stay_low(units: list[Unit], index: int) -> bool:
     # Speakers differ on whether a weakened tone 3 still counts, as in 手里.
     if NEUTRAL in after.accepted and unit.base + after.base not in _WAS_TONE_3:
         return True
+    if after.sounds or after.accepted - {2, 3, NEUTRAL}:  # it may be another word
+        return True
     if unit.link < Link.PHRASE:
         return False
     stands_alone = index == 0 or units[index - 1].link == Link.PHRASE

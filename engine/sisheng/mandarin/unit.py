@@ -42,6 +42,8 @@ class Unit:
     tone: int = NO_TONE
     # The writer gave the reading, so no dictionary may change it.
     spelt: bool = False
+    # Another word that a figure may be said with here, such as 二 for 两.
+    synonym: str = ""
     gap: Gap = Gap.NONE
     punctuation: str = ""
     foreign_before: str = ""
@@ -50,9 +52,12 @@ class Unit:
     # The dictionary word that holds the syllable, in simplified characters, and the place in it.
     word: str = ""
     place: int = 0
+    part: str = ""  # a shorter word within that, from which it has a neutral tone
     # That word's part of speech, as jieba's tag: n for a noun, v for a verb and so on.
     tag: str = ""
     accepted: set[int] = field(default_factory=set)
+    # Its plausible readings, where they are not all the same syllable.
+    sounds: list[tuple[str, int]] = field(default_factory=list)
     spoken: int = NO_TONE
     rule: Rule | None = None
 

@@ -26,6 +26,8 @@ class Span(NamedTuple):
     end: int
     match: float = 0.0
     """Mean log probability that its sounds are the prompt's: 0 at best, -6.2 at worst."""
+    lean: float = 0.0
+    """By how many nats they fit its second choice better than its first."""
 
 
 class News(NamedTuple):
@@ -82,11 +84,13 @@ class Aligner:
         """The spans that lead up to this row of the trail."""
         spans: list[Span] = []
         while row and len(spans) < paths.HISTORY:
-            number, start, rime, end, match, _, row = self._paths[2][int(row)].tolist()
+            number, start, rime, end, match, lean, _, row = self._paths[2][int(row)].tolist()
             if start + end <= 2 * self._settled_end or end <= self._settled_end + 1:
                 break
             start = max(start, self._settled_end)
-            spans.append(Span(int(number), int(start), int(max(rime, start)), int(end), match))
+            spans.append(
+                Span(int(number), int(start), int(max(rime, start)), int(end), match, lean)
+            )
         spans.reverse()
         if self._free:
             return [span._replace(number=n) for n, span in enumerate(spans, self._next)]

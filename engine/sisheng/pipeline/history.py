@@ -77,7 +77,7 @@ class History:
         horizon, voice_range = 2 * (window.steps - MEMORY_STEPS), self.range_after(window.steps)
         slots = [
             (max(start, horizon), max(rime, horizon), end)
-            for _, start, rime, end, _ in window.spans
+            for _, start, rime, end, *_ in window.spans
             if end > horizon
         ]
         features, parts, measures = window_features(

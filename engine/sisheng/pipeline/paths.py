@@ -13,11 +13,12 @@ SAID, GAP, OTHER = 0, 3, 4
 STATES = 7
 
 # A token is a row: its score, the syllable under way, and its last finished one in the trail.
-SCORE, START, RIME, LAST, MATCH = range(5)
-TOKEN = 5
+# LEAN is how much better its other reading has fitted.
+SCORE, START, RIME, LAST, MATCH, LEAN = range(6)
+TOKEN = 6
 # A row of the trail is a finished syllable, the furthest place that its path has reached, and the
 # row of the one before. Row 0 is no syllable, and counts the rows in use in place of that.
-INDEX, END, REACHED, BEFORE = 0, 3, 5, 6
+INDEX, END, REACHED, BEFORE = 0, 3, 6, 7
 ASIDE = -1
 """The index of a syllable that is not the prompt's."""
 HISTORY = 7
@@ -36,7 +37,7 @@ def new_paths(places: int) -> tuple[Array, Array, Array]:
     tokens[0, :, SCORE] = np.where(np.arange(STATES) == GAP, 0, DEAD)
     # Room for every token's own history, and for one step's new syllables.
     trail = np.empty((places * (STATES * HISTORY + 4) + 2, BEFORE + 1), np.float32)
-    trail[0] = -2, -99, -99, -99, 0, 0, 0
+    trail[0] = -2, -99, -99, -99, 0, 0, 0, 0
     return tokens, cells, trail
 
 

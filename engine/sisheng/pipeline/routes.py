@@ -13,9 +13,9 @@ from sisheng.compiling import kernel
 from sisheng.events import PromptSyllable
 from sisheng.pipeline.units import ANY_SYLLABLE, units_of
 
-OPENS, FOREIGN = 3, 4
-"""A script has a row for each place: the next syllable's three units, then what that syllable
-opens, and whether a foreign word comes first. It holds no tones."""
+OR, OPENS, FOREIGN = 3, 6, 7
+"""A script has a row for each place: the next syllable's three units, those of its other reading or
+else the same, what it opens, and whether a foreign word comes first. It holds no tones."""
 NOTHING, WORD, PHRASE = range(3)
 
 _BACK_COST = 15.0
@@ -34,9 +34,13 @@ _ASIDE_AGAIN_COST = 12.0
 _FOREIGN_COST = 2.0
 
 
+def _units(one: PromptSyllable) -> tuple[int, ...]:
+    return units_of(one.pinyin) + units_of(one.choices[-1].pinyin if one.choices else one.pinyin)
+
+
 def script_of(prompt: Sequence[PromptSyllable]) -> Array:
-    script = np.zeros((len(prompt) + 1, 5), np.int64)
-    script[:, :OPENS] = [*(units_of(one.pinyin) for one in prompt), ANY_SYLLABLE]
+    script = np.zeros((len(prompt) + 1, FOREIGN + 1), np.int64)
+    script[:, :OPENS] = [*map(_units, prompt), 2 * ANY_SYLLABLE]
     script[0, OPENS:] = PHRASE, bool(prompt and prompt[0].foreign_before)
     for place, (last, one) in enumerate(zip(prompt, [*prompt[1:], None], strict=False), 1):
         opens = PHRASE if last.punctuation else WORD * (not one or one.word != last.word)

@@ -18,6 +18,7 @@ from sisheng.pipeline.paths import (
     GAP,
     INDEX,
     LAST,
+    LEAN,
     MATCH,
     OTHER,
     PLACE,
@@ -33,7 +34,7 @@ from sisheng.pipeline.paths import (
     prune_trail,
     tidy,
 )
-from sisheng.pipeline.routes import aside_cost, jump_cost
+from sisheng.pipeline.routes import OR, aside_cost, jump_cost
 from sisheng.pipeline.units import FIRST_CLOSING, FIRST_INITIAL, FIRST_OPENING, SILENCE, UNITS
 
 # Rows of a slot's log probabilities: of each part of a syllable or of QUIET; and for each unit its
@@ -84,6 +85,14 @@ def _weigh(probabilities: Array, free: bool, heard: Array) -> None:
 
 
 @kernel(fastmath=True, error_model="numpy", inline="always")
+def _work_out(heard: Array, sounds: Array, part: int, unit: int) -> None:
+    if heard[MISFIT, unit] == _NOT_YET:
+        share = sounds[unit] / heard[TOTAL, part]
+        heard[MISFIT, unit] = np.log((share + _ANY_SOUND) / (1 + _ANY_SOUND))
+        heard[SHARE, unit] = np.log(share + np.float32(0.002))
+
+
+@kernel(fastmath=True, error_model="numpy", inline="always")
 def _step_syllable(
     states: Array, entry: Array, cost: float, units: Array, sounds: Array, heard: Array, slot: int
 ) -> float:
@@ -99,13 +108,15 @@ def _step_syllable(
             copy_row(states[part - 1] if part else entry, token)
             token[SCORE] = score
             if part == 0:
-                token[START], token[MATCH] = slot, 0
+                token[START], token[MATCH], token[LEAN] = slot, 0, 0
             elif part == 1:
                 token[RIME] = slot
-        if heard[MISFIT, unit] == _NOT_YET:
-            share = sounds[unit] / heard[TOTAL, part]
-            heard[MISFIT, unit] = np.log((share + _ANY_SOUND) / (1 + _ANY_SOUND))
-            heard[SHARE, unit] = np.log(share + np.float32(0.002))
+        _work_out(heard, sounds, part, unit)
+        other = units[OR + part]
+        if other != unit:
+            _work_out(heard, sounds, part, other)
+            token[LEAN] += heard[MISFIT, other] - heard[MISFIT, unit]
+            unit = other if heard[MISFIT, other] > heard[MISFIT, unit] else unit
         age = slot - token[RIME if part else START] + 1
         telling = min(_TELLING_SLOTS / age, 1.0)
         token[SCORE] += heard[KIND, part] + telling * heard[MISFIT, unit]
@@ -121,6 +132,7 @@ def _finish(token: Array, index: int, slot: int, trail: Array) -> float:
     span = trail[int(trail[0, BEFORE])]
     span[INDEX], span[START], span[RIME], span[END] = index, token[START], token[RIME], slot
     span[MATCH], span[BEFORE] = token[MATCH] / (slot - token[START]), token[LAST]
+    span[LEAN] = token[LEAN]
     span[REACHED] = max(trail[int(token[LAST]), REACHED], index + 1)
     return float(trail[0, BEFORE])
 

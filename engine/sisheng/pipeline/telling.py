@@ -19,7 +19,7 @@ from sisheng.pipeline.second import Settled
 from sisheng.pipeline.settling import Found, Report
 from sisheng.pipeline.takes import Take, Takes
 from sisheng.pipeline.tones import Opinion
-from sisheng.pipeline.verdicts import Evidence, judge
+from sisheng.pipeline.verdicts import Evidence, chosen, judge
 from sisheng.pitch.voice import Sample, updated
 
 PHRASING_SYLLABLES = 4
@@ -143,6 +143,7 @@ class Teller:
             event.verdict, event.reason = "missed", "not_heard"
             if found and opinion:
                 evidence, strictness = _evidence(found, opinion), self._task.strictness
+                event.choice, expected = chosen(expected, found.span.lean)
                 event.verdict, event.reason = judge(
                     event.probabilities, expected.accepted, evidence, strictness
                 )

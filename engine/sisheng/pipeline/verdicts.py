@@ -2,13 +2,16 @@
 
 from typing import NamedTuple
 
-from sisheng.events import Reason, Verdict
+from msgspec.structs import replace
+
+from sisheng.events import PromptSyllable, Reason, Verdict
 
 _CLIPPED_SHARE = 0.1
 _NOISY_BELOW_DB = 10.0
 _OTHER_SYLLABLE_MATCH = -5.2
 _POOR_MATCH = -2.5
 _OTHER_WORDS_MATCH = -3.5
+_CLEAR_LEAN = 6.0
 _WRONG_BELOW = 0.04
 """At the default strictness, the probability of a right tone below which the verdict is wrong."""
 
@@ -21,6 +24,17 @@ class Evidence(NamedTuple):
     above_noise_db: float
     match: float
     recent_match: float  # the mean over this syllable and the three before
+
+
+def chosen(expected: PromptSyllable, lean: float) -> tuple[str | None, PromptSyllable]:
+    """The choice that the sounds favour, and what is then expected: in doubt, either's tones."""
+    if not expected.choices:
+        return None, expected
+    choice = expected.choices[lean > 0]
+    if abs(lean) < _CLEAR_LEAN:
+        return choice.pinyin, expected
+    spoken = expected.spoken if expected.spoken in choice.accepted else choice.accepted[-1]
+    return choice.pinyin, replace(expected, accepted=choice.accepted, spoken=spoken)
 
 
 def doubt(evidence: Evidence) -> Reason | None:

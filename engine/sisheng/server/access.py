@@ -52,12 +52,12 @@ def _single(headers: Headers, name: str) -> str:
 
 
 class Access:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, any_host: bool = False) -> None:
         if is_public(settings) and not settings.token:
             raise InputError("A server that others can reach needs a token.")
         if not all("!" <= character <= "~" for character in settings.token or ""):
             raise InputError("A token may hold only ASCII letters, digits and punctuation.")
-        self._token = settings.token
+        self._token, self._any_host = settings.token, any_host
         named = set(map(_origin, settings.allow_origins))
         self.origins = set(map(_as_sent, named))
         self._any_address = not is_loopback(settings.host)
@@ -65,17 +65,21 @@ class Access:
         if self._any_address:
             self._names |= {socket.gethostname().lower() + end for end in ("", ".local")}
 
-    def check(self, headers: Headers, needs_token: bool) -> None:
-        """Refuse other sites' pages, also when they have pointed their own name at us."""
-        host, holds_token = _single(headers, "Host"), self._holds_token(headers)
-        _, name, _ = _split(f"http://{host}") or ("", "", None)
+    def check_host(self, headers: Headers) -> None:
+        """Refuse a site that has pointed its own name at us."""
+        _, name, _ = _split(f"http://{_single(headers, 'Host')}") or ("", "", None)
         # Only a name can be rebound, so any address that reaches a public server is its own.
         ours = is_loopback(name) or name in self._names or (self._any_address and as_address(name))
-        if not (ours or holds_token):
+        if not (ours or self._holds_token(headers)):
             message = "The server does not go by this name: add its address with --allow-origin."
             raise RefusalError("forbidden", message)
+
+    def check(self, headers: Headers, needs_token: bool) -> None:
+        """Refuse other sites' pages, and those without the token."""
+        if not self._any_host:
+            self.check_host(headers)
         if origin := _single(headers, "Origin"):
-            allowed = origin in self.origins or _same_site(origin, host)
+            allowed = origin in self.origins or _same_site(origin, _single(headers, "Host"))
         else:
             # Another site's <script> or <audio> sends no Origin. Its links may lead here.
             foreign = _single(headers, "Sec-Fetch-Site") in ("cross-site", "same-site")
@@ -83,7 +87,7 @@ class Access:
         if not allowed:
             message = "Pages of this site may not use the server: name it with --allow-origin."
             raise RefusalError("forbidden", message)
-        if needs_token and self._token and not holds_token:
+        if needs_token and self._token and not self._holds_token(headers):
             raise RefusalError("unauthorized", "The server's token is missing or wrong.")
 
     def _holds_token(self, headers: Headers) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from starlette.applications import Starlette
 from starlette.middleware.cors import CORSMiddleware
@@ -10,16 +11,19 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import Lifespan, Receive, Scope, Send
 
+from sisheng import __version__
 from sisheng.errors import COMPILING
 from sisheng.protocol import STREAM_PATH
 from sisheng.server import jobs
 from sisheng.server.access import Access
 from sisheng.server.conversation import Conversation
 from sisheng.server.metrics import Metrics, MetricsTable
+from sisheng.server.openapi import description
 from sisheng.server.refusals import HTTP_STATUS, RefusalError, as_refusal, shutting_down
 from sisheng.server.service import Service
 from sisheng.server.settings import Settings
 from sisheng.server.site import Clips, app_file
+from sisheng.server.uploads import Uploads
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; media-src 'self' blob:; object-src 'none'; "
@@ -36,30 +40,46 @@ def create_app(
     settings: Settings | None = None,
     metrics: Metrics | None = None,
     lifespan: Lifespan | None = None,
+    *,
+    any_host: bool = True,
 ) -> Starlette:
-    """The practice app and the protocol. The engine loads at the first request."""
+    """The practice app and the protocol. The engine loads at the first request.
+
+    With `any_host` it answers by whatever names the server that mounts it does.
+    """
     settings = settings or Settings()
-    door = _Door(settings, Service(settings, metrics or MetricsTable(1).claim()))
-    clips = Clips(settings.clips)
+    door = _Door(Access(settings, any_host), Service(settings, metrics or MetricsTable(1).claim()))
+    clips, uploads = Clips(settings.clips), Uploads(door.service)
     routes = [
         WebSocketRoute(STREAM_PATH, door),
         door.route(STREAM_PATH, door.room),
         door.route("/v1/words/{level}", door.words),
         door.route("/v1/clips", clips.answer),
         door.route("/v1/clips/{name}", clips.answer),
+        door.route("/v1/check", uploads.check, method="POST"),
+        door.route("/v1/check", _post_only, needs_token=False),
+        door.route("/v1/list", uploads.word_list, method="POST"),
+        door.route("/v1/qr", uploads.qr_code, method="POST"),
+        door.route("/v1/about", door.about),
+        door.route("/v1/openapi.json", door.openapi, needs_token=False),
         door.route("/metrics", door.metrics),
         door.route("/healthz", door.health, needs_token=False),
         door.route("/{name:path}", app_file, needs_token=False),
     ]
     app = Starlette(routes=routes, lifespan=lifespan, exception_handlers={405: door.bad_method})
-    app.add_middleware(CORSMiddleware, door.access.origins, allow_headers=["Authorization"])
+    app.add_middleware(CORSMiddleware, door.access.origins, ["GET", "POST"], ["Authorization"])
     app.state.service = door.service
     return app
 
 
+async def _post_only(_: Request) -> Response:
+    """The app's files would else answer, with 404."""
+    raise RefusalError("bad_method", "Use POST here, with a recording.")
+
+
 class _Door:
-    def __init__(self, settings: Settings, service: Service) -> None:
-        self.service, self.access = service, Access(settings)
+    def __init__(self, access: Access, service: Service) -> None:
+        self.service, self.access = service, access
         self._words: dict[str, bytes] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -74,12 +94,21 @@ class _Door:
         # Browsers drop a connection unless one of their offers, perhaps the bare token, is chosen.
         chosen = min(scope.get("subprotocols") or [None], key="sisheng".__ne__)
         conversation = Conversation(self.service)
-        with self.service.client(conversation.check_stop):
-            await send({"type": "websocket.accept", "subprotocol": chosen})
-            return await conversation.run(receive, send)
+        self.service.metrics.add("connections")
+        self.service.metrics.add("connections_total")
+        try:
+            with self.service.visitor(conversation.check_stop):
+                await send({"type": "websocket.accept", "subprotocol": chosen})
+                return await conversation.run(receive, send)
+        finally:
+            self.service.metrics.add("connections", -1)
 
     def route(
-        self, path: str, answer: Callable[[Request], Awaitable[Response]], needs_token: bool = True
+        self,
+        path: str,
+        answer: Callable[[Request], Awaitable[Response]],
+        needs_token: bool = True,
+        method: str = "GET",
     ) -> Route:
         async def endpoint(request: Request) -> Response:
             try:
@@ -93,7 +122,7 @@ class _Door:
             response.headers.update(HEADERS)
             return response
 
-        return Route(path, endpoint)
+        return Route(path, endpoint, methods=[method])
 
     def _refusal(self, cause: Exception) -> Response:
         error = as_refusal(cause)
@@ -103,9 +132,9 @@ class _Door:
         body = {"code": error.code, "message": str(error)}
         return JSONResponse(body, status, REFUSAL_HEADERS.get(status))
 
-    async def bad_method(self, *_: object) -> Response:
-        response = self._refusal(RefusalError("bad_method", "Use GET here."))
-        response.headers["Allow"] = "GET, HEAD"
+    async def bad_method(self, _: Request, error: Any) -> Response:
+        response = self._refusal(RefusalError("bad_method", f"Use {error.headers['Allow']} here."))
+        response.headers.update(error.headers)
         return response
 
     async def health(self, _: Request) -> Response:
@@ -118,13 +147,20 @@ class _Door:
         self.service.check_room()
         return PlainTextResponse("A WebSocket may connect here.\n")
 
-    async def metrics(self, _: Request) -> Response:
+    async def metrics(self, request: Request) -> Response:
+        self.access.check_host(request.headers)
         return Response(self.service.metrics.text(), media_type="text/plain; version=0.0.4")
 
     async def words(self, request: Request) -> Response:
         if (level := request.path_params["level"]) not in list("1234567"):
             raise RefusalError("not_found", "The levels are 1 to 7.")
         if level not in self._words:
-            self.service.rest_later()
-            self._words[level] = await self.service.helpers.text.run(jobs.words, int(level))
+            with self.service.visitor():
+                self._words[level] = await self.service.helpers.text.run(jobs.words, int(level))
         return Response(self._words[level], media_type="application/json")
+
+    async def about(self, _: Request) -> Response:
+        return JSONResponse({"version": __version__, "address": self.service.settings.shared_url})
+
+    async def openapi(self, request: Request) -> Response:
+        return JSONResponse(description(request.scope.get("root_path", "")))

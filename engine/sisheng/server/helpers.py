@@ -27,7 +27,7 @@ def _in_time(job: Callable[..., Any], *arguments: object) -> Any:
 class Helper:
     """Runs module-level functions one at a time, after `warm_up`."""
 
-    def __init__(self, warm_up: Callable[[], object]) -> None:
+    def __init__(self, warm_up: Callable[[], object] = int) -> None:
         self._warm_up = warm_up
         self._pool: ProcessPoolExecutor | None = None
 
@@ -56,4 +56,5 @@ class Helpers(NamedTuple):
 
     text: Helper
     sound: Helper
-    long_sound: Helper
+    check: Helper
+    long: Helper

@@ -19,6 +19,7 @@ GAUGES = {
 COUNTERS = {
     "connections_total": "WebSocket connections accepted.",
     "attempts_total": "Attempts accepted.",
+    "uploads_total": "Uploaded recordings checked.",
     "audio_seconds_total": "Audio analysed.",
     "pitch_dropped_total": "Pitch events not sent to slow readers.",
     "second_hearings_skipped_total": "Stretches that kept their live verdicts, for lack of time.",

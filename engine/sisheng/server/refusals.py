@@ -8,6 +8,8 @@ logger = logging.getLogger("sisheng.server")
 
 HTTP_STATUS = {"unauthorized": 401, "forbidden": 403, "too_big": 403, "not_found": 404}
 HTTP_STATUS |= {"bad_method": 405, "full": 503, "shutting_down": 503, "compiling": 503}
+HTTP_STATUS |= {"bad_prompt": 400, "bad_audio": 400, "bad_input": 400}
+HTTP_STATUS |= {"upload_too_slow": 408, "upload_too_big": 413}
 CLOSE_CODES = {"shutting_down": 1001, "bad_audio": 1003, "attempt_too_long": 1008, "idle": 1008}
 CLOSE_CODES |= {"message_too_big": 1009, "internal": 1011}
 

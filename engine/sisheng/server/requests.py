@@ -69,5 +69,5 @@ class Requests:
                 raise RefusalError("no_audio", "There is no finished attempt to correct.")
             recording = await said.recording()
             short = said.session.seconds <= SHORT_SOUND_S
-            helper = self.helpers.sound if short else self.helpers.long_sound
+            helper = self.helpers.sound if short else self.helpers.long
             return await helper.run(jobs.correction, request, number, recording)

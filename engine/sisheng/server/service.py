@@ -19,6 +19,7 @@ from sisheng.server.scheduler import Scheduler
 from sisheng.server.settings import Settings
 
 LINGER_S = 20
+CHECK_LINGER_S = 600  # uploads come one by one, and its engine takes seconds to load
 _COMPILE = "import sisheng, sys; sisheng.Engine(*sys.argv[1:])"
 
 
@@ -27,12 +28,14 @@ class Service:
 
     def __init__(self, settings: Settings, metrics: Metrics) -> None:
         self.limits, self.metrics, self.scheduler = settings.limits, metrics, Scheduler(metrics)
-        self.helpers = Helpers(Helper(mandarin.warm_up), Helper(jobs.load_sound), Helper(int))
+        self.helpers = Helpers(
+            Helper(mandarin.warm_up), Helper(jobs.load_sound), Helper(), Helper()
+        )
         self.compiling = not engine_mark().exists()
         self.stopping = self.time_is_up = False
-        self._settings = settings
+        self.settings = settings
         self._clients: set[Callable[[], None]] = set()
-        self._rest: asyncio.TimerHandle | None = None
+        self._rests: list[asyncio.TimerHandle] = []
 
     @cached_property
     def loading(self) -> asyncio.Task[None]:
@@ -40,7 +43,7 @@ class Service:
         return asyncio.create_task(self._load())
 
     async def _load(self) -> None:
-        models, second = self._settings.models, self._settings.second_hearing
+        models, second = self.settings.models, self.settings.second_hearing
         if self.compiling:  # elsewhere, so that the page stays quick and the compiler's memory goes
             command = [sys.executable, "-P", "-c", _COMPILE, *([str(models)] if models else [])]
             compiler = await asyncio.to_thread(Popen, command, stderr=DEVNULL)
@@ -57,30 +60,28 @@ class Service:
     def check_room(self) -> None:
         if self.stopping:
             raise shutting_down()
-        limit = self.limits.connections_per_worker * self._settings.workers
+        limit = self.limits.connections_per_worker * self.settings.workers
         if sum(self.metrics.each("connections")) >= limit:
             raise RefusalError("full", "The server is full: try again in a moment.")
 
     @contextmanager
-    def client(self, check_stop: Callable[[], None]) -> Iterator[None]:
-        self._clients.add(check_stop)
-        self.metrics.add("connections")
-        self.metrics.add("connections_total")
+    def visitor(self, check_stop: Callable[[], None] | None = None) -> Iterator[None]:
+        """A connection or an upload. A stop waits for it, and the helpers stay while it lasts."""
+        self._clients.add(own := check_stop or (lambda: None))
         try:
             yield
         finally:
-            self._clients.discard(check_stop)
-            self.metrics.add("connections", -1)
-            self.rest_later()
+            self._clients.discard(own)
+            for rest in self._rests:
+                rest.cancel()
+            later, check = asyncio.get_running_loop().call_later, self.helpers.check
+            self._rests = [
+                later(CHECK_LINGER_S if one is check else LINGER_S, self._stop_if_idle, one)
+                for one in self.helpers
+            ]
 
-    def rest_later(self) -> None:
-        """Stop the helpers in a while, if there is no client then."""
-        if self._rest:
-            self._rest.cancel()
-        self._rest = asyncio.get_running_loop().call_later(LINGER_S, self._stop_helpers)
-
-    def _stop_helpers(self) -> None:
-        for helper in () if self._clients else self.helpers:
+    def _stop_if_idle(self, helper: Helper) -> None:
+        if not self._clients:
             helper.stop()
 
     async def stop(self, grace_s: float) -> None:

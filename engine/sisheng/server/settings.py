@@ -12,6 +12,7 @@ class Limits:
 
     connections_per_worker: int = 500
     message_bytes: int = 4 * 2**20
+    upload_bytes: int = 25 * 2**20
     attempt_s: float = 7200
     idle_s: float = 300
     grace_s: float = 30
@@ -29,4 +30,6 @@ class Settings:
     models: Path | None = None
     second_hearing: bool = False
     clips: Path | None = None
+    shared_url: str | None = None
+    """Where other devices find this server, for the links that the app makes."""
     limits: Limits = Limits()

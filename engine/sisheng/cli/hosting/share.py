@@ -75,7 +75,8 @@ def open_shared(settings: Settings, stack: ExitStack) -> Doors:
     # The guide's script asks whether the app can be reached.
     origins = (*settings.allow_origins, url(False, address, port))
     settings = replace(settings, host=address, token=token, tls_cert=chain, allow_origins=origins)
-    app = _guide(authority, url(True, address, listener.getsockname()[1]))
+    shared_url = url(True, address, listener.getsockname()[1])
+    settings, app = replace(settings, shared_url=shared_url), _guide(authority, shared_url)
     config = configure(
         app, Settings(), lifespan="off", ws="none", http="h11", limit_concurrency=200
     )

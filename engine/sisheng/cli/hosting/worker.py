@@ -61,7 +61,7 @@ class Worker:
     def __call__(self) -> Any:
         from sisheng.server.app import create_app
 
-        return create_app(self.settings, self.table.claim(), self._lifespan)
+        return create_app(self.settings, self.table.claim(), self._lifespan, any_host=False)
 
     @asynccontextmanager
     async def _lifespan(self, app: Any) -> AsyncIterator[None]:

@@ -1,0 +1,34 @@
+"""Zip files from other people: read in memory, and never beyond a stated size."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+from zipfile import BadZipFile, ZipFile
+
+from sisheng.errors import InputError
+
+ZIP_MARK = b"PK\x03\x04"
+MAX_MEMBERS = 100_000
+
+
+@contextmanager
+def open_archive(source: Path | IO[bytes], name: str, most_mb: int) -> Iterator[ZipFile]:
+    """`zipfile` gives no more of a member than its stated size, so the sum of those is a bound."""
+    try:
+        with ZipFile(source) as archive:
+            members = archive.infolist()
+            if len(members) > MAX_MEMBERS:
+                raise InputError(f"{name} holds more than {MAX_MEMBERS:,} files.")
+            if sum(member.file_size for member in members) > most_mb << 20:
+                raise too_large(name, most_mb)
+            if any(member.flag_bits & 1 for member in members):
+                raise InputError(f"{name} is locked with a password; save it without one.")
+            yield archive
+    except (BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        raise InputError(f"{name} is damaged or cut short; save or download it again.") from error
+
+
+def too_large(name: str, most_mb: int) -> InputError:
+    return InputError(f"{name} is too large: the limit is {most_mb:,} MB when unpacked.")

@@ -1,0 +1,1 @@
+"""The model that weighs the readings of polyphones."""
