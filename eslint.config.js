@@ -21,6 +21,17 @@ export default [
     },
   },
   {
+    // The report's files are joined into one script, and tsc checks their names as a whole.
+    files: ["engine/**/*.js"],
+    languageOptions: { sourceType: "script" },
+    rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
+  },
+  {
+    files: ["examples/**/*.jsx"],
+    languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } },
+    rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]" }] },
+  },
+  {
     ignores: ["client_demo/**"],
     languageOptions: { globals: { ...globals.browser, ...globals.node } },
   },

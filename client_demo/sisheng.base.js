@@ -1,4 +1,4 @@
-// What the client, the microphone and the app share: one kind of error, listeners, and a link's token.
+// What the client, the microphone and the app share: errors, listeners, samples and a link's token.
 
 export class SishengError extends Error {
   /** @param {string} code @param {string} message */
@@ -25,6 +25,24 @@ export class Emitter {
     for (const listener of [...(this.#listeners.get(name) ?? [])]) listener(value);
   }
 }
+
+/** @param {Float32Array[]} blocks */
+export function joinBlocks(blocks) {
+  const samples = new Float32Array(blocks.reduce((length, block) => length + block.length, 0));
+  blocks.reduce((at, block) => (samples.set(block, at), at + block.length), 0);
+  return samples;
+}
+
+/** @param {string} text */
+export function fromBase64(text) {
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
+  return bytes;
+}
+
+/** @param {Uint8Array} bytes */
+export const toBase64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 
 /** The token of a link that ends in `#token=...`, whether percent-encoded or as typed. @param {string} link */
 export function tokenIn(link) {

@@ -22,6 +22,8 @@ export interface PromptSyllable {
   sandhi: "third_tone" | "yi" | "bu" | "neutral" | null;
   word: number;
   punctuation: string;
+  /** Empty, or the two syllables that it may be read as here. The sounds choose. */
+  choices: { pinyin: string; accepted: number[] }[];
   /** Foreign words, which are not graded: those that open the prompt, and those that follow. */
   foreign_before: string;
   foreign_after: string;
@@ -47,6 +49,16 @@ export interface Word {
   prompt: string;
   tones: number[];
   meaning: string;
+}
+
+/** Something to say, or with a `problem`, a line of the list that cannot be used. */
+export interface ListItem {
+  prompt: string;
+  meaning: string;
+  problem: string | null;
+  line: number;
+  /** The card's own recording: a file, in base64. */
+  audio: string | null;
 }
 
 /** A qTA target: semitones a second, semitones re 1 Hz at the syllable's start, seconds. */
@@ -108,6 +120,8 @@ export interface Syllable {
   text: string | null;
   pinyin: string | null;
   accepted: number[] | null;
+  /** The pinyin of the choice that was heard, where `ready` gave choices. */
+  choice: string | null;
 }
 
 export interface Problem {
@@ -177,6 +191,26 @@ export interface Emitter<Events> {
   on<Name extends keyof Events>(name: Name, listener: (value: Events[Name]) => void): () => void;
 }
 
+/** All that has been said of an attempt so far. `change` comes with each event. */
+export interface Hearing extends Emitter<{ change: Ready | Pitch | Syllable | Result }> {
+  /** Null until `ready`. */
+  readonly prompt: PromptSyllable[] | null;
+  /** Semitones re 1 Hz, each `step` seconds; null where unvoiced. */
+  readonly pitchSt: (number | null | undefined)[];
+  readonly step: number;
+  readonly seconds: number;
+  /** The latest event for each index, with a hole where there is none. */
+  readonly syllables: Syllable[];
+  /** The syllable that was said last: after it lies the reader's place. */
+  readonly latest: Syllable | null;
+  readonly voicedAt: number | null;
+  /** The voice that the attempt began with. */
+  readonly voice: Voice | null;
+  readonly result: Result | null;
+  /** False after a result whose problem is `no_speech` or `other_speech`. */
+  readonly wasRead: boolean;
+}
+
 /** One try at a prompt. Its last event is either `result` or `error`. */
 export interface Attempt extends Emitter<{
   /** After `listen`, each piece of sound as it is sent: keep these to have the recording. */
@@ -190,6 +224,7 @@ export interface Attempt extends Emitter<{
   readonly ready: Promise<Ready>;
   readonly result: Promise<Result>;
   readonly done: boolean;
+  readonly heard: Hearing;
   /** Mono audio of any length: floats from -1 to 1, 16-bit samples, or their little-endian bytes. */
   send(samples: Float32Array | Int16Array | Uint8Array): void;
   /** No more audio follows. Returns `result`. */
@@ -251,6 +286,12 @@ export class Client {
    * syllable's tone instead; null leaves a syllable as it was said.
    */
   correct(options?: { tones?: (number | null)[]; speed?: number }): Promise<Correction>;
+  /** The result of a recording in any supported format, in one request. */
+  check(file: Blob, options?: Pick<AttemptOptions, "prompt" | "voice" | "strictness" | "region">): Promise<Result>;
+  /** The items of pasted text, a sheet, or an export of Pleco or Anki. */
+  readList(list: Blob | string, options?: { region?: Region }): Promise<ListItem[]>;
+  /** Any HTTP route, with the token: a POST if there is a body. A refusal is thrown. */
+  request(path: string, body?: BodyInit): Promise<Response>;
   /** The words of an HSK level from 1 to 7. */
   words(level: number): Promise<Word[]>;
   /** The names of the server's native clips. */

@@ -1,6 +1,7 @@
 // The sisheng client, for browsers and Node. It has no dependencies; sisheng.d.ts documents it.
 
-import { Emitter, SishengError, tokenIn } from "./sisheng.base.js";
+import { Emitter, fromBase64, joinBlocks, SishengError, tokenIn } from "./sisheng.base.js";
+import { Hearing } from "./sisheng.hearing.js";
 
 export { SishengError };
 export { listMicrophones, openMicrophone } from "./sisheng.microphone.js";
@@ -46,9 +47,10 @@ class Attempt extends Emitter {
   /** @type {Float32Array[]} The microphone's blocks that wait for their message. */
   #blocks = [];
 
-  /** @param {(message: object | Uint8Array) => void} transmit */
-  constructor(transmit) {
+  /** @param {(message: object | Uint8Array) => void} transmit @param {any} voice */
+  constructor(transmit, voice) {
     super();
+    this.heard = new Hearing(voice);
     this.#transmit = transmit;
   }
 
@@ -80,8 +82,7 @@ class Attempt extends Emitter {
   #sendBlocks() {
     const blocks = this.#blocks.splice(0);
     if (!blocks.length || this.#ended || this.done) return;
-    const samples = new Float32Array(blocks.reduce((length, block) => length + block.length, 0));
-    blocks.reduce((at, block) => (samples.set(block, at), at + block.length), 0);
+    const samples = joinBlocks(blocks);
     this.send(samples);
     this.emit("audio", samples);
   }
@@ -107,6 +108,7 @@ class Attempt extends Emitter {
       this.done = true;
       this.#result.resolve(event);
     }
+    this.heard.receive(event);
     this.emit(event.type, event);
   }
 
@@ -166,8 +168,9 @@ export class Client extends Emitter {
     if (voice === undefined && this.#starts === 0) voice = this.voice;
     const settings = { sample_rate: sampleRate, auto_end: autoEnd, keep_audio: keepAudio };
     this.#send({ type: "start", prompt, voice, strictness, region, ...settings });
+    const known = voice === undefined ? this.voice : voice;
     /** @type {Attempt} */
-    const attempt = new Attempt((message) => this.#latest === attempt && this.#send(message));
+    const attempt = new Attempt((message) => this.#latest === attempt && this.#send(message), known);
     this.#attempts.set(++this.#starts, attempt);
     return (this.#latest = attempt);
   }
@@ -179,31 +182,47 @@ export class Client extends Emitter {
 
   /** @param {string} prompt @param {object} [options] */
   async read(prompt, options) {
-    return (await this.#request({ ...options, type: "read", prompt })).syllables;
+    return (await this.#ask({ ...options, type: "read", prompt })).syllables;
   }
 
   /** @param {string} prompt @param {object} [options] */
   async melody(prompt, options) {
-    return withWav(await this.#request({ voice: this.voice, ...options, type: "melody", prompt }));
+    return withWav(await this.#ask({ voice: this.voice, ...options, type: "melody", prompt }));
   }
 
   /** @param {object} [options] */
   async correct(options) {
-    return withWav(await this.#request({ ...options, type: "correct" }));
+    return withWav(await this.#ask({ ...options, type: "correct" }));
+  }
+
+  /** @param {Blob} file @param {Record<string, any>} [options] */
+  async check(file, { voice, ...options } = {}) {
+    const form = new FormData();
+    form.set("file", file, "recording");
+    for (const [name, value] of Object.entries({ ...options, voice: voice && JSON.stringify(voice) })) {
+      if (value != null) form.set(name, value);
+    }
+    return (await this.request("v1/check", form)).json();
+  }
+
+  /** @param {Blob | string} list @param {{region?: string}} [options] */
+  async readList(list, { region = "mainland" } = {}) {
+    const body = new Blob([list], { type: "application/octet-stream" });
+    return (await this.request(`v1/list?region=${encodeURIComponent(region)}`, body)).json();
   }
 
   /** @param {number} level */
   async words(level) {
-    return (await this.#get(`v1/words/${level}`)).json();
+    return (await this.request(`v1/words/${level}`)).json();
   }
 
   async clips() {
-    return (await this.#get("v1/clips")).json();
+    return (await this.request("v1/clips")).json();
   }
 
   /** @param {string} name */
   async clip(name) {
-    return (await this.#get(`v1/clips/${encodeURIComponent(name)}`)).blob();
+    return (await this.request(`v1/clips/${encodeURIComponent(name)}`)).blob();
   }
 
   close() {
@@ -214,12 +233,14 @@ export class Client extends Emitter {
     this.#setState("closed", error);
   }
 
-  /** @param {string} path */
-  async #get(path) {
+  /** @param {string} path @param {BodyInit} [body] */
+  async request(path, body) {
     const headers = this.#token ? { Authorization: `Bearer ${this.#token}` } : undefined;
-    const response = await fetch(new URL(path, this.#base), { headers }).catch(() => {
-      throw new SishengError("disconnected", "The server cannot be reached.");
-    });
+    const response = await fetch(new URL(path, this.#base), { method: body ? "POST" : "GET", headers, body }).catch(
+      () => {
+        throw new SishengError("disconnected", "The server cannot be reached.");
+      },
+    );
     if (response.ok) return response;
     const unexplained = { code: "disconnected", message: `The server answered ${response.status}.` };
     const { code, message } = await response.json().catch(() => unexplained);
@@ -227,7 +248,7 @@ export class Client extends Emitter {
   }
 
   /** @param {object} request */
-  #request(request) {
+  #ask(request) {
     const answer = new Pending();
     this.#send({ ...request, id: ++this.#lastId });
     this.#requests.set(this.#lastId, answer);
@@ -285,7 +306,7 @@ export class Client extends Emitter {
     /** @type {SishengError | null} */
     let error = wasOpen
       ? this.#cause
-      : await this.#get("v1/stream").then(
+      : await this.request("v1/stream").then(
           () => null,
           (refusal) => refusal,
         );
@@ -329,12 +350,7 @@ export class Client extends Emitter {
 }
 
 /** @param {{wav: string}} answer */
-function withWav(answer) {
-  const bytes = atob(answer.wav);
-  const wav = new Uint8Array(bytes.length);
-  for (let i = 0; i < wav.length; i++) wav[i] = bytes.charCodeAt(i);
-  return { ...answer, wav };
-}
+const withWav = (answer) => ({ ...answer, wav: fromBase64(answer.wav) });
 
 /** @param {ConstructorParameters<typeof Client>} settings */
 export function connect(...settings) {

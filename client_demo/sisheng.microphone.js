@@ -1,6 +1,7 @@
 // The browser's microphone, as a source of audio for the client in sisheng.js.
 
 import { Emitter, SishengError } from "./sisheng.base.js";
+import { register } from "./sisheng.worklet.js";
 
 /** @type {Record<string, [code: string, message: string]>} By the name of the DOMException. */
 const MICROPHONE_ERRORS = {
@@ -65,7 +66,10 @@ export async function openMicrophone({ deviceId } = {}) {
   const context = new AudioContext({ latencyHint: "interactive" });
   try {
     // The worklet loads first, so that nothing said after the permission is lost.
-    await context.audioWorklet.addModule(new URL("sisheng.worklet.js", import.meta.url));
+    // A strict page allows only its file, and a bundler such as Vite's may have left that behind.
+    await context.audioWorklet
+      .addModule(new URL("sisheng.worklet.js", import.meta.url))
+      .catch(() => context.audioWorklet.addModule(`data:text/javascript,${encodeURIComponent(`(${register})()`)}`));
     const device = deviceId ? { deviceId: { exact: deviceId } } : {};
     const stream = await navigator.mediaDevices.getUserMedia({ audio: { ...audio, ...device } });
     await context.resume();

@@ -18,4 +18,4 @@ document.addEventListener("click", wakePlayer, { capture: true });
 document.addEventListener("visibilitychange", () => document.hidden && stopTurn());
 
 await loadJournal().catch(report);
-startPractice();
+await startPractice();

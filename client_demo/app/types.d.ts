@@ -1,15 +1,19 @@
 // The app's own data. The server's is in ../sisheng.d.ts.
 
-import type { Verdict } from "../sisheng.js";
+import type { Region, Verdict } from "../sisheng.js";
 
 /** Something to say. An empty prompt stands for free speech. */
 export interface Item {
   prompt: string;
   meaning: string;
+  /** What to read, where `prompt` is only the name that its history is kept under. */
+  say?: string;
   /** Written tones, where they are known without asking the server. */
   tones?: number[];
   /** Typed by the learner, and so from no deck. */
   typed?: boolean;
+  /** The deck or the text that it is from, to which a choice of reading belongs. */
+  list?: string;
 }
 
 /** Where the learner is. `choice` narrows the deck. */
@@ -45,14 +49,24 @@ export interface Mark {
   pause: boolean;
 }
 
+/** In base64: 16-bit little-endian samples, or a whole file. */
+export type Clip = { sampleRate: number; pcm: string } | { file: string };
+
+/** What a teacher's link holds. */
+export interface Assignment {
+  title: string;
+  region: Region;
+  items: Pick<Item, "prompt" | "meaning">[];
+}
+
 /** What the tables hold. `item` is an item's prompt. */
 export interface Contents {
   attempts: { item: string; kind: "speak" | "ear"; syllables: Mark[] };
-  /** `pcm` is base64 of 16-bit little-endian samples. */
-  clips: { item: string; sampleRate: number; pcm: string };
-  texts: { text: string };
-  /** The item's prompt with the learner's choice of readings in brackets. */
-  readings: { item: string; prompt: string };
+  clips: { item: string } & Clip;
+  /** `items` are those that the learner saw before saving; the first release kept none. */
+  texts: { text: string; items?: Pick<Item, "prompt" | "meaning">[] };
+  /** The item's prompt with the learner's choice of readings in brackets, in one `list` or in all. */
+  readings: { item: string; prompt: string; list?: string };
 }
 
 export type Table = keyof Contents;

@@ -81,7 +81,7 @@ def test_a_bad_import_changes_nothing(learner):
     files = [
         (FIXTURE.read_text(encoding="utf-8")[:500], "cut short"),
         ("null", "not a sisheng export"),
-        ({**good, "version": 2}, "newer sisheng"),
+        ({**good, "version": 3}, "newer sisheng"),
         ({**good, "attempts": [new, {**new, "id": "x", "syllables": [None]}]}, "entry 2"),
         ({**good, "attempts": [new], "clips": [{**good["clips"][0], "pcm": "?"}]}, "clips"),
         ({**good, "texts": None}, "texts is missing"),

@@ -35,49 +35,6 @@ def test_a_polyphones_reading_can_be_picked_and_is_remembered(learner):
     expect(learner[".spoken"]).to_have_text(["hěn", "cháng"])
 
 
-def test_a_pasted_text_is_read_in_order_and_can_be_deleted(learner):
-    learner.paste_text("word,meaning\n我很忙。你呢？\n")
-    expect(learner.notice).to_contain_text("Saved 2 items, and left out 1 line")
-    expect(learner.cells).to_have_count(3)
-    learner.click("Next")
-    expect(learner[".cell .written"]).to_have_text(["你", "呢？"])
-    learner.click("Delete")
-    expect(learner["#text"]).to_be_visible()
-    learner.click("Undo")
-    expect(learner["#stage"]).to_be_visible()
-
-
-def test_word_lists_as_people_keep_them(learner):
-    apple = [("苹果", "apple")]
-    lists = {
-        "\ufeff苹果\tapple\r\n\r\n": apple,
-        "苹果 - apple": apple,
-        "苹果,apple": apple,
-        "苹果;apple": apple,
-        "苹果：apple": apple,
-        "苹果\u3000apple": apple,
-        '"苹果","apple"': apple,
-        "apple,苹果": apple,
-        "1. 苹果 apple": apple,
-        "1\t苹果\tapple": apple,
-        "1,苹果,apple,,": apple,
-        "• 苹果 = apple\n苹果 - apple": apple,
-        "苹果,,": [("苹果", "")],
-        "苹果\tpíngguǒ\tapple": [("苹果", "píngguǒ, apple")],
-        "ping2guo3, apple": [("ping2guo3", "apple")],
-        "píngguǒ - apple": [("píngguǒ", "apple")],
-        "ni3 hao3, ni3 shuo1": [("ni3 hao3, ni3 shuo1", "")],
-        "长(zhǎng)大 grow up": [("长(zhǎng)大", "grow up")],
-        "3.5元": [("3.5元", "")],
-        "好,你说": [("好,你说", "")],
-        "他说：“好！”我走了。": [("他说：“好！”", ""), ("我走了。", "")],
-        "hello\n。。。": [],
-    }
-    for text, items in lists.items():
-        found = learner.call("decks/own-text", "readText", text)["items"]
-        assert [(item["prompt"], item["meaning"]) for item in found] == items, text
-
-
 def test_built_in_decks_agree_with_the_engine(learner):
     decks = learner.page.evaluate(
         """async () => ({
@@ -97,9 +54,9 @@ def test_built_in_decks_agree_with_the_engine(learner):
 
 def test_the_picture_uses_the_engines_shapes_and_scale(learner):
     for case in itertools.product([1, 2, 3, 4, 5], [None, 1, 2, 3, 4, 5], [True, False]):
-        assert learner.call("board/shapes", "shapeOf", *case) == list(map(list, shape_of(*case)))
+        assert learner.call("../board/shapes", "shapeOf", *case) == list(map(list, shape_of(*case)))
     for spread_st in (1, 3.9, 7):
-        scale = learner.call("board/shapes", "scaleOf", {"mean_st": 90, "spread_st": spread_st})
+        scale = learner.call("../board/shapes", "scaleOf", {"mean_st": 90, "spread_st": spread_st})
         assert tuple(scale.values()) == pytest.approx(scale_of(Voice(90, spread_st, 10)))
 
 

@@ -1,6 +1,7 @@
 // From files and stored clips to samples, and back.
 
-/** @import { Sound } from "../types.js" */
+/** @import { Clip, Sound } from "../types.js" */
+import { fromBase64, toBase64 } from "../../sisheng.base.js";
 import { SishengError } from "../../sisheng.js";
 
 const RATE_HZ = 24000;
@@ -49,13 +50,13 @@ export const secondsOf = ({ samples, sampleRate }) => samples.length / sampleRat
 /** @param {Sound} sound */
 export function toClip({ samples, sampleRate }) {
   const pcm = Int16Array.from(samples, (sample) => Math.round(32767 * Math.max(-1, Math.min(1, sample))));
-  const text = Array.from(new Uint8Array(pcm.buffer), (byte) => String.fromCharCode(byte)).join("");
-  return { sampleRate, pcm: btoa(text) };
+  return { sampleRate, pcm: toBase64(new Uint8Array(pcm.buffer)) };
 }
 
-/** @param {{sampleRate: number, pcm: string}} clip @returns {Sound} */
-export function fromClip({ sampleRate, pcm }) {
-  const bytes = Uint8Array.from(atob(pcm), (character) => character.charCodeAt(0));
+/** @param {Clip} clip @returns {Promise<Sound>} */
+export async function fromClip(clip) {
+  if ("file" in clip) return decodeFile(new Blob([fromBase64(clip.file)]), "The card's sound", Infinity);
+  const bytes = fromBase64(clip.pcm);
   const samples = Float32Array.from(new Int16Array(bytes.buffer, 0, bytes.length >> 1), (sample) => sample / 32767);
-  return { samples, sampleRate };
+  return { samples, sampleRate: clip.sampleRate };
 }

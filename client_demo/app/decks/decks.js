@@ -2,9 +2,11 @@
 
 /** @import { Deck, Item } from "../types.js" */
 import { client } from "../speech/connection.js";
+import { assignments } from "../store/homework.js";
 import { journal } from "../store/journal.js";
+import { underOldNames } from "../store/old-texts.js";
+import { setting } from "../store/settings.js";
 import { TONES, toneName } from "../ui/tones.js";
-import { readText } from "./own-text.js";
 import { SENTENCES } from "./sentences.js";
 import { MINIMAL_PAIRS, SINGLE_TONES, TONE_PAIRS } from "./words.js";
 
@@ -30,7 +32,21 @@ async function hsk(level) {
 const withTones = (items, pattern) => items.filter(({ tones }) => !pattern || tones?.join("-") === pattern);
 
 /** @param {string} text */
-const titleOf = (text) => [...(readText(text.slice(0, 500)).items[0]?.prompt ?? "Text")].slice(0, 8).join("");
+const titleOf = (text) => [...(/\p{sc=Han}+|$/u.exec(text)?.[0] || text.trim())].slice(0, 8).join("");
+
+/** @type {Map<string, Item[]>} */
+const oldTextItems = new Map();
+
+/** @param {string} id */
+export async function itemsOfText(id) {
+  const { text = "", items } = journal.texts.find((one) => one.id === id) ?? {};
+  if (!items && !oldTextItems.has(text)) {
+    const read = await client.readList(text, { region: setting("region") });
+    const usable = read.filter(({ problem }) => !problem);
+    oldTextItems.set(text, underOldNames(text, usable));
+  }
+  return items ?? oldTextItems.get(text) ?? [];
+}
 
 /** @type {Record<string, Deck>} */
 export const DECKS = {
@@ -70,11 +86,18 @@ export const DECKS = {
     choices: {
       label: "Text",
       options: () => [
-        ...journal.texts.toReversed().map(({ id, text }) => option(id, titleOf(text))),
+        ...journal.texts.toReversed().map(({ id, text, items }) => option(id, titleOf(items?.[0]?.prompt ?? text))),
         [NEW_TEXT, "New text…"],
       ],
     },
-    items: (choice) => readText(journal.texts.find(({ id }) => id === choice)?.text ?? "").items,
+    items: itemsOfText,
+  },
+  homework: {
+    name: "Homework",
+    emblem: "业",
+    ordered: true,
+    choices: { label: "Assignment", options: () => assignments.toReversed().map(({ id, title }) => option(id, title)) },
+    items: (choice) => assignments.find(({ id }) => id === choice)?.items ?? [],
   },
   free: {
     name: "Free speech",

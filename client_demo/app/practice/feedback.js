@@ -3,7 +3,8 @@
 /** @import { Reading, Result, Syllable } from "../../sisheng.js" */
 /** @import { Take } from "../speech/take.js" */
 /** @import { Scene } from "./scene.js" */
-import { byId, counted, el, fill, icon } from "../ui/dom.js";
+import { sign } from "../../board/cell.js";
+import { byId, counted, el, fill } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { hanziLanguage, hanziOf, nameOf, ruleOf, shown, soundOf, toneName } from "../ui/tones.js";
 
@@ -13,7 +14,7 @@ const HEADINGS = { no_speech: "Nothing was heard", other_speech: "That was somet
 const ADVICE_ON_SILENCE =
   "Watch the level meter as you speak. If it stays flat, choose another microphone in Settings.";
 
-/** @param {Result} result @returns {[verdict: string, words: string]} */
+/** @param {Result} result @returns {[verdict: Parameters<typeof sign>[0], words: string]} */
 function summarise({ syllables, score, passed, problem }) {
   /** @param {string} verdict */
   const count = (verdict) => syllables.filter((syllable) => shown(syllable) === verdict).length;
@@ -30,14 +31,14 @@ function summarise({ syllables, score, passed, problem }) {
 }
 
 /** What is to be said of the take as a whole. @param {Take} take @param {Result} result */
-function remarksOn({ stoppedBecause, heardAny }, { problem, asides }) {
+function remarksOn({ stoppedBecause, heard }, { problem, asides }) {
   const kinds = new Set(asides.map(({ kind }) => kind));
   const leftOut = [
     kinds.has("retaken") && "Where you said something again, the last time counts.",
     kinds.has("other") && "Other words that you said were left out.",
   ];
   const trouble = problem?.code === "no_speech" ? ADVICE_ON_SILENCE : problem?.text;
-  const text = [stoppedBecause, trouble, ...(heardAny ? leftOut : [])].filter(Boolean).join(" ");
+  const text = [stoppedBecause, trouble, ...(heard.wasRead ? leftOut : [])].filter(Boolean).join(" ");
   return text ? [el("li", { class: "whole" }, el("p", {}, text))] : [];
 }
 
@@ -59,8 +60,8 @@ export function showFeedback({ take, readings }, players) {
 
   const [verdict, summary] = summarise(take.result);
   byId("summary").dataset.verdict = verdict;
-  fill(byId("summary"), icon(verdict), summary);
-  byId("replay").hidden = !take.heardAny;
+  fill(byId("summary"), sign(verdict), summary);
+  byId("replay").hidden = !take.heard.wasRead;
   byId("play-corrected").hidden = !take.syllables.some(correctable);
 
   // A run of missed syllables needs saying only once.
@@ -83,7 +84,7 @@ export function showFeedback({ take, readings }, players) {
   );
   const whole = remarksOn(take, take.result);
   const troubled = take.result.problem || take.stoppedBecause;
-  const details = take.heardAny && take.result.problem?.code !== "poor_audio" ? [...hints, ...advice] : [];
+  const details = take.heard.wasRead && take.result.problem?.code !== "poor_audio" ? [...hints, ...advice] : [];
   const remarks = troubled ? [...whole, ...details] : [...details, ...whole];
   fill(byId("hints"), ...remarks);
   // On a small screen the first thing to change would lie below the fold.

@@ -22,7 +22,7 @@ let searches = 0;
 function showModel(found) {
   stored = found.stored;
   scene.model = found.model;
-  board.setModel(found.model);
+  board.setModel(found.model?.heard ?? null);
   byId("play-model").hidden = byId("key-model").hidden = !found.model;
   byId("remove-model").hidden = !stored;
 }

@@ -47,7 +47,11 @@ export async function analyse(prompt, sound) {
 export async function findModel({ item, prompt, readings }) {
   // A browser without storage has said so already, and can still use the server's clips.
   const stored = await clipOf(item.prompt).catch(() => undefined);
-  if (stored) return { model: await analyse(prompt, fromClip(stored)), stored };
+  if (stored) {
+    const model = await analyse(prompt, await fromClip(stored));
+    // A flashcard's sound may be of something else, such as an example sentence.
+    return { model: "file" in stored && !model.heard.wasRead ? null : model, stored };
+  }
   const name = await servedName(readings);
   return { model: name ? await analyse(prompt, await decodeFile(await client.clip(name), name, MAX_CLIP_S)) : null };
 }

@@ -4,11 +4,11 @@
 import { SishengError } from "../../sisheng.js";
 import { stopTurn, within } from "../audio/turns.js";
 import { DECKS, NEW_TEXT } from "../decks/decks.js";
-import { readText } from "../decks/own-text.js";
 import { nextItem } from "../decks/schedule.js";
-import { add, journal, onJournal, remove } from "../store/journal.js";
+import { assignments } from "../store/homework.js";
+import { journal, onJournal, remove } from "../store/journal.js";
 import { saveSetting, setting } from "../store/settings.js";
-import { button, buttonById, byId, counted, el, fill } from "../ui/dom.js";
+import { button, buttonById, byId, el, fill } from "../ui/dom.js";
 import { notice, report } from "../ui/notices.js";
 import { act, present, showTake } from "./stage.js";
 
@@ -34,7 +34,8 @@ function showChoices(typed = false) {
   // On a phone the decks are a strip that scrolls sideways.
   const { offsetLeft, offsetWidth } = deckButtons[Object.keys(DECKS).indexOf(deck)];
   byId("decks").scrollLeft = offsetLeft - (innerWidth - offsetWidth) / 2;
-  byId("delete-text").hidden = typed || deck !== "own";
+  byId("delete-text").hidden = byId("assign-text").hidden = typed || deck !== "own";
+  for (const each of deckButtons) each.hidden = each.dataset.deck === "homework" && !assignments.length;
 }
 
 /** @param {boolean} editing */
@@ -45,6 +46,7 @@ function showEditor(editing) {
 
 /** @param {Item} item */
 function show(item) {
+  item = { ...item, list: item.typed ? "typed" : DECKS[deck].ordered ? choice : deck };
   showEditor(false);
   showChoices(item.typed);
   if (!item.typed) phraseField.value = "";
@@ -64,7 +66,8 @@ export async function advance(signal) {
   }
   const items = await within(signal, Promise.resolve(DECKS[deck].items(choice)));
   if (!items.length) throw new SishengError("bad_input", "This text holds no Mandarin to practise.");
-  const shown = trail.map(({ item }) => item.prompt);
+  const here = trail.filter((one) => one.deck === deck && one.choice === choice && !one.item.typed);
+  const shown = here.map(({ item }) => item.prompt);
   // A first visit opens on the deck's first word, which is the friendliest.
   const ordered = DECKS[deck].ordered || (!trail.length && !journal.attempts.length);
   await show(nextItem(items, journal.attempts, { shown, ordered }));
@@ -86,18 +89,11 @@ export function resume() {
   void act(item ? () => show(item) : advance);
 }
 
-async function saveText() {
-  const field = byId("text", HTMLTextAreaElement);
-  const { items, skipped } = readText(field.value);
-  if (!items.length)
-    throw new SishengError("bad_input", "No Mandarin was found: paste characters, or pinyin with its tones.");
-  const same = journal.texts.find(({ text }) => text === field.value);
-  openDeck("own", same?.id ?? (await add("texts", { text: field.value })));
-  field.value = "";
-  notice.tell(
-    `Saved ${counted(items.length, "item")}${skipped ? `, and left out ${counted(skipped, "line")} with no Mandarin` : ""}.`,
-  );
-}
+/** Where the learner is, unless they have typed a phrase. */
+export const place = () => (trail.at(-1)?.item.typed ? { deck: "", choice: "" } : { deck, choice });
+
+/** @param {Item} item one of the deck that is open */
+export const openItem = (item) => act(() => show(item));
 
 async function deleteText() {
   const text = journal.texts.find(({ id }) => id === choice);
@@ -114,7 +110,6 @@ export function startPicker() {
   byId("next").onclick = () => act(advance);
   byId("previous").onclick = () => (trail.pop(), resume());
   byId("delete-text").onclick = () => deleteText().catch(report);
-  byId("text-form").onsubmit = (event) => (event.preventDefault(), saveText().catch(report));
   byId("phrase-form").onsubmit = (event) => {
     event.preventDefault();
     const prompt = phraseField.value.trim();

@@ -1,7 +1,7 @@
 // What can be played in the practice view. Each is a task for a turn.
 
 /** @import { Task } from "../audio/turns.js" */
-/** @import { Board } from "../board/board.js" */
+/** @import { ToneBoard as Board } from "../../board/board.js" */
 /** @import { Rendition, Take } from "../speech/take.js" */
 import { decode } from "../audio/decode.js";
 import { play } from "../audio/player.js";

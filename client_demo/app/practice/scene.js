@@ -21,7 +21,10 @@ export class Scene {
   /** @param {Item} item */
   constructor(item) {
     this.item = item;
-    this.prompt = journal.readings.findLast((reading) => reading.item === item.prompt)?.prompt ?? item.prompt;
+    const chosen = journal.readings.findLast(
+      (one) => one.item === item.prompt && (one.list ?? item.list) === item.list,
+    );
+    this.prompt = chosen?.prompt ?? item.say ?? item.prompt;
   }
 
   async read() {
@@ -32,6 +35,6 @@ export class Scene {
   chooseReading(index, numbered) {
     const { text, span } = this.readings[index];
     const prompt = [...this.prompt].toSpliced(span[0], span[1] - span[0], `${text}(${numbered})`).join("");
-    return add("readings", { item: this.item.prompt, prompt });
+    return add("readings", { item: this.item.prompt, prompt, list: this.item.list });
   }
 }

@@ -30,13 +30,13 @@ async function tryOnce(signal, keepLast) {
   /** @param {Take} take */
   const onStart = (take) => {
     if (!keepLast) showTake(null);
-    take.onChange = (syllable) => {
-      if (shown) return board.update(syllable);
-      if (take.voicedAt === null && !syllable) return;
+    const stop = take.heard.on("change", ({ type }) => {
+      if (signal.aborted || (take.heard.voicedAt === null && type !== "syllable")) return;
+      stop();
       shown = true;
       showTake(null);
-      board.setTake(take);
-    };
+      board.setTake(take.heard);
+    });
   };
   // Verdicts of an attempt that was cut off are not final, so they go with it.
   const wipe = () => shown && showTake(null);
@@ -47,10 +47,10 @@ async function tryOnce(signal, keepLast) {
   );
   showTake(take);
   showListening("idle");
-  if (!take.heardAny) return take;
+  if (!take.heard.wasRead) return take;
   saveSetting("voice", take.result?.voice ?? null);
-  if (typeof take.result?.score === "number")
-    add("attempts", { item: item.prompt, kind: "speak", syllables: marksOf(readings, take.syllables) }).catch(report);
+  if (typeof take.result?.score !== "number") return take;
+  add("attempts", { item: item.prompt, kind: "speak", syllables: marksOf(readings, take.syllables) }).catch(report);
   return take;
 }
 
@@ -60,7 +60,7 @@ async function carryOn(signal) {
   while (running && (await within(signal, scene.ready))) {
     const take = await tryOnce(signal, true);
     if (!running) return;
-    if (!take.heardAny || !scene.prompt) break;
+    if (!take.heard.wasRead || !scene.prompt) break;
     const done = take.result?.passed || ++tries === TRIES_PER_ITEM;
     showPhase(byId("speak"), byId("cue"), "opening", "");
     byId("cue").textContent = done ? "On to the next…" : "Try again in a moment…";

@@ -6,17 +6,22 @@
 /** @import { Item } from "../types.js" */
 import { SishengError } from "../../sisheng.js";
 import { takeTurn, within } from "../audio/turns.js";
-import { Board } from "../board/board.js";
+import { ToneBoard } from "../../board/board.js";
+import "../../sisheng.board.js";
 import { button, buttonById, byId, el, fill, icon } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
 import { showPhase } from "../ui/speak-button.js";
-import { nameOf } from "../ui/tones.js";
+import { nameOf, style } from "../ui/tones.js";
 import { showDetail } from "./detail.js";
 import { correctable, showFeedback, showRules } from "./feedback.js";
 import { replay } from "./replay.js";
 import { Scene } from "./scene.js";
 
-export const board = new Board(byId("board"), (index) => choose(index === chosen ? null : index));
+export const board = byId("board", ToneBoard);
+board.addEventListener("choose", (event) => {
+  const index = /** @type {CustomEvent<number>} */ (event).detail;
+  choose(index === chosen ? null : index);
+});
 export let scene = new Scene({ prompt: "", meaning: "" });
 /** @type {number | null} */
 let chosen = null;
@@ -24,6 +29,8 @@ let chosen = null;
 export const hooks = {
   /** A scene has been put up, and again once its prompt has been read. */
   onScene: () => {},
+  /** A take has been put up, or wiped. */
+  onTake: () => {},
   /** @type {Task} What follows each action, such as listening again in hands-free practice. */
   afterwards: async () => {},
 };
@@ -73,9 +80,9 @@ function choose(index) {
     onReading: (numbered) =>
       void act(async () => {
         await scene.chooseReading(index, numbered);
-        if (scene.item === item && (await present(item))) board.focus(index);
+        if (scene.item === item && (await present(item))) board.focusCell(index);
       }),
-    onClose: () => (choose(null), board.focus(index)),
+    onClose: () => (choose(null), board.focusCell(index)),
   });
   detail.focus();
 }
@@ -84,7 +91,7 @@ function choose(index) {
 export function showListening(phase) {
   const { take, prompt } = scene;
   const first = prompt ? "Press Speak, then say it." : "Press Speak, talk, then press Stop.";
-  const cue = take?.heardAny ? "Speak again, or choose a syllable to hear it alone." : first;
+  const cue = take?.heard.wasRead ? "Speak again, or choose a syllable to hear it alone." : first;
   showPhase(byId("speak"), byId("cue"), phase, byId("refusal").hidden ? cue : "");
 }
 
@@ -92,14 +99,16 @@ export function showListening(phase) {
 export function showTake(take) {
   scene.take = take;
   choose(null);
-  board.setTake(take);
+  board.setTake(take?.heard ?? null);
   showFeedback(scene, players);
+  hooks.onTake();
 }
 
 /** Write the scene out, as at first or after a change of script or notation. */
 export function redraw() {
+  board.writing = style();
   board.setPrompt(scene.prompt ? scene.readings : "free");
-  board.setModel(scene.model);
+  board.setModel(scene.model?.heard ?? null);
   showRules(scene.readings);
   showTake(scene.take);
 }

@@ -10,7 +10,7 @@ import { connectionNotice } from "../ui/notices.js";
 // only once the server has accepted it.
 const linked = tokenIn(location.hash);
 const token = linked || setting("token");
-if (linked !== null) history.replaceState(null, "", location.pathname + location.search);
+if (linked !== null) history.replaceState(null, "", location.href.split("#token=")[0]);
 if (linked && !setting("token")) saveSetting("token", linked);
 addEventListener("hashchange", () => tokenIn(location.hash) !== null && location.reload());
 
@@ -32,7 +32,7 @@ function askForToken() {
     event.preventDefault();
     // People paste the whole link as often as the token.
     saveSetting("token", tokenIn(typed.value.trim()) ?? typed.value.trim());
-    location.hash = `token=${encodeURIComponent(setting("token"))}`;
+    location.hash = `${location.hash.slice(1)}#token=${encodeURIComponent(setting("token"))}`;
   };
   byId("token-dialog", HTMLDialogElement).showModal();
 }

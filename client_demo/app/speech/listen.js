@@ -36,14 +36,14 @@ function record(microphone, { prompt, voice, onStart }, signal) {
   attempt.on("ready", ({ syllables }) => (isWord = syllables.length > 0 && syllables.length <= WORD_SYLLABLES));
   attempt.on("pitch", () => {
     const patience = prompt ? PATIENCE_S.prompt : PATIENCE_S.free;
-    if (isWord && take.seconds > (take.voicedAt ?? Infinity) + PATIENCE_S.word) {
+    if (isWord && take.heard.seconds > (take.heard.voicedAt ?? Infinity) + PATIENCE_S.word) {
       take.stoppedBecause = `Listening stopped after ${PATIENCE_S.word} seconds of silence.`;
-    } else if (take.seconds > (take.latest?.end ?? 0) + patience) {
+    } else if (take.heard.seconds > (take.heard.latest?.end ?? 0) + patience) {
       take.stoppedBecause = `Listening stopped after ${patience} seconds without a syllable.`;
     }
     if (take.stoppedBecause) void attempt.end();
   });
-  finishEarly = () => (take.voicedAt === null ? stopTurn() : void attempt.end());
+  finishEarly = () => (take.heard.voicedAt === null ? stopTurn() : void attempt.end());
   onStart?.(take);
   return within(signal, followed, () => {
     finishEarly = null;

@@ -1,7 +1,9 @@
 // A take is one recording together with all that the server said about it.
 
-/** @import { Attempt, AttemptOptions, Client, Result, Syllable } from "../../sisheng.js" */
+/** @import { Attempt, AttemptOptions, Client, Hearing as Heard } from "../../sisheng.js" */
 /** @import { Sound } from "../types.js" */
+import { joinBlocks } from "../../sisheng.base.js";
+import { Hearing } from "../../sisheng.hearing.js";
 import { decode } from "../audio/decode.js";
 import { setting } from "../store/settings.js";
 import { client } from "./connection.js";
@@ -13,21 +15,10 @@ let held = null;
 client.on("status", () => (held = null));
 
 export class Take {
-  /** @type {(number | null | undefined)[]} Semitones re 1 Hz, each `step`. Null is unvoiced; a hole was dropped. */
-  pitchSt = [];
-  step = 0.01;
-  /** @type {Syllable[]} */
-  syllables = [];
-  /** The syllable that was said last. @type {Syllable | null} */
-  latest = null;
-  /** @type {Result | null} */
-  result = null;
+  /** @type {Heard} */
+  heard = new Hearing();
   /** Why listening stopped, if the learner did not stop it and had not finished. */
   stoppedBecause = "";
-  /** When the voice was last heard, in seconds; null until it is. @type {number | null} */
-  voicedAt = null;
-  /** @type {(syllable: Syllable | null) => void} Called with each syllable event, and with null for pitch. */
-  onChange = () => {};
   /** @type {Float32Array<ArrayBuffer>[]} */
   #blocks = [];
   /** @type {Map<string, Rendition>} */
@@ -63,46 +54,29 @@ export class Take {
 
   /** @returns {Sound} */
   get sound() {
-    if (this.#blocks.length !== 1) {
-      const samples = new Float32Array(this.#blocks.reduce((length, block) => length + block.length, 0));
-      this.#blocks.reduce((at, block) => (samples.set(block, at), at + block.length), 0);
-      this.#blocks = [samples];
-    }
+    if (this.#blocks.length !== 1) this.#blocks = [joinBlocks(this.#blocks)];
     return { samples: this.#blocks[0], sampleRate: this.options.sampleRate };
   }
 
-  get seconds() {
-    return this.pitchSt.length * this.step;
+  get syllables() {
+    return this.heard.syllables;
   }
 
-  /** Whether it holds an attempt at its prompt, and not just silence or other words. */
-  get heardAny() {
-    const code = this.result?.problem?.code;
-    return code !== "no_speech" && code !== "other_speech";
+  get result() {
+    return this.heard.result;
   }
 
-  /** Gather an attempt's events until its result. @param {Attempt} attempt @param {Client} [through] */
+  /** The recording, less any that came after the attempt had ended. @returns {Sound} */
+  get attempted() {
+    const { samples, sampleRate } = this.sound;
+    return { samples: samples.subarray(0, Math.round((this.result?.seconds ?? Infinity) * sampleRate)), sampleRate };
+  }
+
+  /** @param {Attempt} attempt @param {Client} [through] */
   async follow(attempt, through = client) {
     if (through === client) held = this;
-    attempt.on("pitch", ({ start, step, hz }) => {
-      this.step = step;
-      const first = Math.round(start / step);
-      hz.forEach((value, i) => {
-        this.pitchSt[first + i] = value && 12 * Math.log2(value);
-        if (value) this.voicedAt = start + i * step;
-      });
-      this.onChange(null);
-    });
-    attempt.on("syllable", (syllable) => {
-      if (syllable.withdrawn) delete this.syllables[syllable.index];
-      else this.syllables[syllable.index] = syllable;
-      const rivals = syllable.index === this.latest?.index ? this.syllables : [this.latest, syllable];
-      this.latest = null;
-      rivals.forEach((one) => (one?.end ?? 0) > (this.latest?.end ?? 0) && (this.latest = one));
-      this.onChange(syllable);
-    });
-    this.result = await attempt.result;
-    this.syllables = this.heardAny ? this.result.syllables : [];
+    this.heard = attempt.heard;
+    await attempt.result;
     return this;
   }
 
@@ -130,10 +104,9 @@ export class Take {
 
   /** The same audio and settings give the same syllables. */
   async #sendAgain() {
-    const { samples, sampleRate } = this.sound;
     const attempt = client.start(this.options);
     held = this;
-    attempt.send(samples.subarray(0, Math.round((this.result?.seconds ?? Infinity) * sampleRate)));
+    attempt.send(this.attempted.samples);
     await attempt.end();
   }
 }

@@ -1,10 +1,11 @@
 // The progress file: JSON with a name, a version and one list for each table of the journal.
-// Every later release must open version 1, of which tests/app/progress-v1.json is a sample.
+// Every later release must open each version; tests/app/ has samples. Version 2 adds clips that
+// are whole files, and a journal without one is still written as version 1.
 
 /** @import { Table, Tables } from "../types.js" */
 import { SishengError } from "../../sisheng.js";
 
-export const VERSION = 1;
+const VERSION = 2;
 const FORMAT = "sisheng-progress";
 const LAST_DATE_MS = 8.64e15;
 
@@ -24,6 +25,10 @@ const shaped = (fields) => (value) => Object.entries(fields).every(([name, check
 /** @type {(fields: Record<string, Check>) => Check} */
 const entry = (fields) => shaped({ id: isText, time: between(0, LAST_DATE_MS), ...fields });
 
+/** @type {Check} */
+const isBase64 = (text) => isText(text) && text.length % 4 === 0 && /^[A-Za-z0-9+/]+={0,2}$/.test(text);
+const isSamples = shaped({ sampleRate: between(8000, 192000), pcm: isBase64 });
+export const isItem = shaped({ prompt: isText, meaning: isText });
 const isMark = shaped({
   written: between(1, 5),
   expected: between(1, 5),
@@ -39,19 +44,21 @@ const CHECKS = {
     kind: oneOf("speak", "ear"),
     syllables: (marks) => Array.isArray(marks) && marks.length > 0 && marks.every(isMark),
   }),
-  clips: entry({
-    item: isText,
-    sampleRate: between(8000, 192000),
-    pcm: (pcm) => isText(pcm) && pcm.length % 4 === 0 && /^[A-Za-z0-9+/]+={0,2}$/.test(pcm),
+  clips: (clip) => entry({ item: isText })(clip) && (isBase64(clip.file) || (!("file" in clip) && isSamples(clip))),
+  texts: entry({
+    text: isText,
+    items: (items) => items === undefined || (Array.isArray(items) && items.every(isItem)),
   }),
-  texts: entry({ text: isText }),
   readings: entry({ item: isText, prompt: isText }),
 };
 
 export const TABLES = /** @type {Table[]} */ (Object.keys(CHECKS));
 
 /** @param {Partial<Tables>} tables */
-export const toFile = (tables) => JSON.stringify({ format: FORMAT, version: VERSION, ...tables });
+export function toFile(tables) {
+  const version = tables.clips?.some((clip) => "file" in clip) ? VERSION : 1;
+  return JSON.stringify({ format: FORMAT, version, ...tables });
+}
 
 /** All of a file, or a refusal: half an import would be hard to understand. @param {string} text @returns {Tables} */
 export function fromFile(text) {
@@ -65,7 +72,7 @@ export function fromFile(text) {
   }
   if (file?.format !== FORMAT) throw refusal("the file is not a sisheng export");
   if (file.version > VERSION) throw refusal("the file comes from a newer sisheng, so update this one first");
-  if (file.version !== VERSION) throw refusal("the file names no known version");
+  if (!between(1, VERSION)(file.version)) throw refusal("the file names no known version");
   for (const table of TABLES) {
     if (!Array.isArray(file[table])) throw refusal(`the file's list of ${table} is missing`);
     const bad = file[table].findIndex((/** @type {unknown} */ record) => !CHECKS[table](record));

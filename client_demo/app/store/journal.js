@@ -2,8 +2,8 @@
 // so tabs cannot undo each other's work and merging two journals is a union.
 
 /** @import { Contents, Entry, Table, Tables } from "../types.js" */
-import { SishengError } from "../../sisheng.js";
-import { TABLES, VERSION } from "./format.js";
+import { answer, database, inTransaction } from "./database.js";
+import { TABLES } from "./format.js";
 
 /** Oldest first. Clips are large, so they stay on disk until one is asked for. @type {Omit<Tables, "clips">} */
 export const journal = { attempts: [], texts: [], readings: [] };
@@ -12,43 +12,9 @@ const otherTabs = new BroadcastChannel("sisheng-journal");
 /** @type {((table: Table) => void)[]} */
 const listeners = [];
 
-/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
-const answer = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-
-const database = (async () => {
-  const request = indexedDB.open("sisheng", VERSION);
-  request.onupgradeneeded = () => {
-    for (const table of TABLES) request.result.createObjectStore(table, { keyPath: "id" }).createIndex("item", "item");
-  };
-  const opened = await answer(request);
-  // A later release in another tab can upgrade the database only once this tab lets go.
-  opened.onversionchange = () => opened.close();
-  return opened;
-})();
-
-/**
- * Run `work` as one transaction: all of it happens, or none.
- * @template T
- * @param {IDBTransactionMode} mode @param {(store: (table: Table) => IDBObjectStore) => Promise<T>} work
- * @returns {Promise<T>}
- */
-async function transact(mode, work) {
-  try {
-    const transaction = (await database).transaction(TABLES, mode);
-    const committed = new Promise((resolve, reject) => {
-      transaction.oncomplete = resolve;
-      transaction.onabort = () => reject(transaction.error);
-    });
-    const [result] = await Promise.all([work((table) => transaction.objectStore(table)), committed]);
-    return result;
-  } catch {
-    throw new SishengError("storage", "Progress cannot be saved: this browser's storage is full or blocked.");
-  }
-}
+const opened = database("sisheng", (fresh) => {
+  for (const table of TABLES) fresh.createObjectStore(table, { keyPath: "id" }).createIndex("item", "item");
+});
 
 /** @param {{time: number}} a @param {{time: number}} b */
 const byTime = (a, b) => a.time - b.time;
@@ -78,7 +44,7 @@ export const onJournal = (listener) => listeners.push(listener);
 
 /** @param {Table[]} tables @returns {Promise<Partial<Tables>>} */
 export function readTables(tables) {
-  return transact("readonly", async (store) => {
+  return inTransaction(opened, "readonly", async (store) => {
     const records = await Promise.all(tables.map((table) => answer(store(table).getAll())));
     return Object.fromEntries(tables.map((table, i) => [table, records[i].sort(byTime)]));
   });
@@ -92,7 +58,7 @@ export async function loadJournal() {
 
 /** The newest clip of an item. @param {string} item @returns {Promise<Entry<"clips"> | undefined>} */
 export async function clipOf(item) {
-  const clips = await transact("readonly", (store) => answer(store("clips").index("item").getAll(item)));
+  const clips = await inTransaction(opened, "readonly", (store) => answer(store("clips").index("item").getAll(item)));
   return clips.sort(byTime).at(-1);
 }
 
@@ -100,7 +66,7 @@ export async function clipOf(item) {
 export async function merge(tables) {
   /** @type {Change[]} */
   const changes = [];
-  await transact("readwrite", async (store) => {
+  await inTransaction(opened, "readwrite", async (store) => {
     for (const table of TABLES) {
       const records = [...new Map(tables[table]?.map((record) => [record.id, record])).values()];
       const known = await Promise.all(records.map(({ id }) => answer(store(table).getKey(id))));
@@ -115,15 +81,21 @@ export async function merge(tables) {
 
 /** @template {Table} T @param {T} table @param {Contents[T]} contents */
 export async function add(table, contents) {
+  const record = stamped(contents);
+  await merge({ [table]: [record] });
+  return record.id;
+}
+
+/** A new record. @template T @param {T} contents */
+export function stamped(contents) {
   // randomUUID() is missing from pages served over plain HTTP.
   const id = Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("-");
-  await merge({ [table]: [{ id, time: Date.now(), ...contents }] });
-  return id;
+  return { id, time: Date.now(), ...contents };
 }
 
 /** Returns the function that puts the record back. @template {Table} T @param {T} table @param {Entry<T>} record */
 export async function remove(table, record) {
-  await transact("readwrite", (store) => answer(store(table).delete(record.id)));
+  await inTransaction(opened, "readwrite", (store) => answer(store(table).delete(record.id)));
   publish({ table, added: [], removedId: record.id });
   return () => merge({ [table]: [record] });
 }

@@ -17,6 +17,8 @@ const DEFAULTS = {
   shortcuts: true,
   handsFree: false,
   token: "",
+  student: "",
+  studentsAddress: "",
   voice: /** @type {Voice | null} */ (null),
   place: /** @type {Place} */ ({ deck: "pairs", choice: "", item: null }),
 };

@@ -23,7 +23,9 @@ const SHORTCUTS = [
 function onKey(event) {
   if (event.key === "Escape") return stopTurn();
   const focus = /** @type {Element} */ (event.target);
-  const ownKey = focus.matches(event.key === " " ? "button, input, textarea, select" : "#phrase, textarea, select");
+  const ownKey = focus.matches(
+    event.key === " " ? "button, input, textarea, select" : "input:not([type]), textarea, select, dialog *",
+  );
   if (ownKey || event.ctrlKey || event.metaKey || event.altKey || !setting("shortcuts")) return;
   const key = event.key.toLowerCase();
   const selector = SHORTCUTS.find(({ keys }) => keys.includes(key))?.target(key);

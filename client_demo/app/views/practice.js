@@ -1,6 +1,9 @@
 // The practice view, put together from ../practice/.
 
 import { stopTurn } from "../audio/turns.js";
+import { startAssigning } from "../homework/assign.js";
+import { startHomework } from "../homework/hand-in.js";
+import { previewFile, startEditor } from "../practice/editor.js";
 import { AUDIO_FILES, startModelTools } from "../practice/model-tools.js";
 import { resume, startPicker } from "../practice/picker.js";
 import { hum, replay } from "../practice/replay.js";
@@ -12,8 +15,11 @@ import { byId } from "../ui/dom.js";
 import { acceptDrops, chooseFile } from "../ui/files.js";
 import { goTo } from "../ui/router.js";
 
-export function startPractice() {
+const LIST_FILES = /\.(txt|csv|tsv|xlsx|xml|apkg|colpkg)$/i;
+
+export async function startPractice() {
   startPicker();
+  startEditor();
   startSpeaking();
   startModelTools();
 
@@ -24,6 +30,7 @@ export function startPractice() {
   byId("open-recording").onclick = () => chooseFile(AUDIO_FILES, checkFile);
   acceptDrops((file) => {
     goTo("practice");
+    if (LIST_FILES.test(file.name)) return previewFile(file);
     if (byId("stage").hidden) resume();
     checkFile(file);
   });
@@ -35,5 +42,6 @@ export function startPractice() {
     redraw();
   });
   onReturn(async () => (await scene.ready) || resume());
-  resume();
+  startAssigning();
+  if (!(await startHomework())) resume();
 }

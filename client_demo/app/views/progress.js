@@ -2,7 +2,7 @@
 
 /** @import { Attempts, Score } from "../store/stats.js" */
 import { SishengError } from "../../sisheng.js";
-import { NEUTRAL } from "../board/shapes.js";
+import { NEUTRAL } from "../../board/shapes.js";
 import { dueTimes } from "../decks/schedule.js";
 import { openDeck } from "../practice/picker.js";
 import { fromFile, TABLES, toFile } from "../store/format.js";

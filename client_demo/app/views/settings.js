@@ -4,7 +4,7 @@
 import { listMicrophones } from "../../sisheng.js";
 import { withMicrophone } from "../audio/microphone.js";
 import { pause, stopTurn, takeTurn, within } from "../audio/turns.js";
-import { KNOWN_VOICE_S, scaleOf } from "../board/shapes.js";
+import { KNOWN_VOICE_S, scaleOf } from "../../board/shapes.js";
 import { onSetting, saveSetting, setting } from "../store/settings.js";
 import { buttonById, byId, el, fill } from "../ui/dom.js";
 import { notice, report } from "../ui/notices.js";

@@ -29,7 +29,8 @@ _ROLES = {
     ),
 }
 _TITLE = re.compile(
-    r"//|#|```|(?:lesson|unit|chapter|week|part|section|day|level|list|hsk|leçon|lektion) ?[0-9ivx]+\b"
+    r"//|#|```"
+    r"|(?:lesson|unit|chapter|week|part|section|day|level|list|hsk|leçon|lektion) ?[0-9ivx]+\b"
     r"|第 ?[0-9一二三四五六七八九十]+ ?(?:课|課|单元|單元|章|周|週)(?:$|[ :、.]|生[词詞])"
     r"|(?:生[词詞]|[词詞][语語汇彙]|[单單][词詞])表$|(?:生[词詞]|[词詞][语語汇彙]|[课課]文|[^一-鿿]+):$"
     r"|(?:vocabulary|vocab|new words|word list)$|[-=*_~|: ]+$"

@@ -1,11 +1,23 @@
 // One syllable on the board: its plot, its text and its verdict.
 
-/** @import { Reading, Syllable } from "../../sisheng.js" */
-import { el, fill, icon, svg } from "../ui/dom.js";
-import { hanziLanguage, hanziOf, nameOf, shown, soundOf, TONE_WORDS, toneName } from "../ui/tones.js";
+/** @import { Syllable } from "../sisheng.js" */
+/** @import { Style, Written } from "./writing.js" */
+import { el, fill, svg } from "./dom.js";
 import { NEUTRAL } from "./shapes.js";
+import { characters, language, markedPinyin, shown, spell, TONE_WORDS, toneName } from "./writing.js";
 
+const SIGNS = {
+  correct: "m5 12.5 4.5 4.5L19 7",
+  wrong: "m6.5 6.5 11 11m0-11-11 11",
+  close: "M5 10c4-5 10 3 14-2M5 16c4-5 10 3 14-2",
+  unsure: "M8 8.5a4 4 0 1 1 6 3.5c-1.3.7-2 1.5-2 3M12 19.5v.1",
+  missed: "M6 12h12",
+};
 const LINES = /** @type {const} */ (["expected", "phrase", "model", "target", "contour"]);
+
+/** @param {keyof typeof SIGNS} verdict */
+export const sign = (verdict) =>
+  svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: SIGNS[verdict] }));
 
 /** Words that only screen readers get. @param {string} text */
 const unseen = (text) => el("span", { class: "visually-hidden" }, text);
@@ -22,36 +34,38 @@ export class Cell {
   #verdict = el("span", { class: "verdict" });
   #written = el("span", { class: "written" });
   #sound = el("span", { class: "sound" });
+  #choice = el("span", { class: "choice" });
   #reading;
 
-  /** @param {Reading | null} reading null in free speech, where the cell shows the tone that was heard */
-  constructor(reading) {
+  /** @param {Written | null} reading null in free speech, where the cell shows the tone heard @param {Style} style */
+  constructor(reading, style) {
     this.#reading = reading;
     const box = { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" };
     const plot = el("span", { class: "plot" }, svg("svg", box, ...Object.values(this.#paths)));
     this.element = el(
       "button",
-      { class: "cell", "aria-expanded": "false" },
+      { class: "cell", type: "button", "aria-expanded": "false" },
       plot,
       this.#written,
       this.#sound,
+      this.#choice,
       this.#verdict,
     );
-    if (reading) this.#write(reading);
+    if (reading) this.#write(reading, style);
     this.show(undefined);
   }
 
-  /** @param {Reading} reading */
-  #write(reading) {
-    const [citation, spoken] = [reading.citation, reading.spoken].map((tone) => soundOf(reading, tone));
-    const hanzi = hanziOf(reading);
+  /** @param {Written} reading @param {Style} style */
+  #write(reading, style) {
+    const [citation, spoken] = [reading.citation, reading.spoken].map((tone) => spell(reading, tone, style));
+    const hanzi = characters(reading, style);
     const punctuation = reading.punctuation && el("span", { class: "punctuation" }, reading.punctuation.slice(0, 1));
-    fill(this.#written, nameOf(reading), punctuation);
+    fill(this.#written, hanzi ?? spoken, punctuation);
     this.#written.classList.toggle("hanzi", hanzi !== null);
-    this.#written.lang = hanziLanguage();
+    this.#written.lang = language(style);
     const changed = citation !== spoken && el("span", { class: "citation" }, citation);
     fill(this.#sound, changed, el("span", { class: "spoken" }, hanzi ? spoken : toneName(reading.spoken)));
-    this.element.toggleAttribute("data-polyphone", reading.alternatives.length > 0);
+    this.element.toggleAttribute("data-polyphone", Boolean(reading.alternatives?.length));
     if (hanzi) this.#sound.append(unseen(`, ${toneName(reading.spoken)}, `));
     const { foreign_before: before, foreign_after: after } = reading;
     const foreign = [before && `after ${before}`, after && `then ${after}`].filter(Boolean).join(", ");
@@ -66,7 +80,10 @@ export class Cell {
     if (syllable) element.dataset.verdict = verdict ?? "heard";
     else delete element.dataset.verdict;
     if (this.#reading) {
-      fill(this.#verdict, ...(verdict ? [icon(verdict), ...verdictWords(syllable)] : []));
+      // Where the key gave two readings, say so if it was the other one.
+      const other = !!heard && !!syllable?.choice && syllable.choice !== this.#reading.pinyin;
+      fill(this.#choice, other && `read as ${markedPinyin(syllable.choice ?? "", heard)}`);
+      fill(this.#verdict, ...(verdict ? [sign(verdict), ...verdictWords(syllable)] : []));
     } else {
       fill(this.#written, heard === NEUTRAL ? "·" : `${heard ?? "\u00a0"}`);
       fill(this.#sound, heard ? TONE_WORDS[heard] : "\u00a0");

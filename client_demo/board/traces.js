@@ -1,8 +1,7 @@
 // A take's pitch, cut into syllables and put on the five-level scale. Each syllable is stretched
 // to the width of its cell, so that it lies over the expected shape however fast it was said.
 
-/** @import { Syllable } from "../../sisheng.js" */
-/** @import { Take } from "../speech/take.js" */
+/** @import { Hearing, Syllable } from "../sisheng.js" */
 /** @import { Scale } from "./shapes.js" */
 import { framePath } from "./paths.js";
 import { KNOWN_VOICE_S, scaleOf, USUAL_STEP_ST } from "./shapes.js";
@@ -21,20 +20,20 @@ const JUMP_ST = 5;
 // Where along a syllable its smooth lines are sampled.
 const SHARES = [0, 0.2, 0.4, 0.6, 0.8, 1];
 
-/** @param {Take} take @param {number} first @param {number} end @returns {Frames | null} */
+/** @param {Hearing} take @param {number} first @param {number} end @returns {Frames | null} */
 function voicedPart({ pitchSt }, first, end) {
   while (first < end && !pitchSt[first]) first++;
   while (first < end && !pitchSt[end - 1]) end--;
   return first < end ? [first, end] : null;
 }
 
-/** The final carries the tone. @param {Take} take @param {Syllable} syllable */
+/** The final carries the tone. @param {Hearing} take @param {Syllable} syllable */
 function framesOf(take, { start, rime_start, end }) {
   if (start === null || end === null) return null;
   return voicedPart(take, Math.round((rime_start ?? start) / take.step), Math.round(end / take.step));
 }
 
-/** @param {Take} take @param {Frames | null} frames */
+/** @param {Hearing} take @param {Frames | null} frames */
 function medianSt({ pitchSt }, frames) {
   const voiced = frames ? pitchSt.slice(...frames).flatMap((st) => st ?? []) : [];
   return voiced.sort((a, b) => a - b).at(voiced.length >> 1);
@@ -43,10 +42,10 @@ function medianSt({ pitchSt }, frames) {
 /**
  * The speaker's scale. Until the voice is known, a word's mean pitch tells of its tones, not of the
  * speaker; so the scale is placed to fit the tones that were heard.
- * @param {Take} take @returns {Scale}
+ * @param {Hearing} take @returns {Scale}
  */
 export function scaleFor(take) {
-  const known = [take.options.voice, take.result?.voice].find((voice) => voice && voice.seconds >= KNOWN_VOICE_S);
+  const known = [take.voice, take.result?.voice].find((voice) => voice && voice.seconds >= KNOWN_VOICE_S);
   if (known) return scaleOf(known);
   const middles = take.syllables.slice(0, ANCHOR_SYLLABLES).flatMap((syllable) => {
     const st = medianSt(take, framesOf(take, syllable));
@@ -54,14 +53,14 @@ export function scaleFor(take) {
   });
   const middleSt = middles.length
     ? middles.reduce((sum, st) => sum + st) / middles.length
-    : (take.options.voice?.mean_st ?? medianSt(take, liveFrames(take)) ?? 0);
+    : ((take.voice ?? take.result?.voice)?.mean_st ?? medianSt(take, liveFrames(take)) ?? 0);
   return { middleSt, stepSt: USUAL_STEP_ST };
 }
 
 /** @param {Scale} scale @param {number} st */
 const levelOf = ({ middleSt, stepSt }, st) => 3 + (st - middleSt) / stepSt;
 
-/** Lightly smoothed levels. @param {Take} take @param {Frames} frames @param {Scale} scale */
+/** Lightly smoothed levels. @param {Hearing} take @param {Frames} frames @param {Scale} scale */
 function levels({ pitchSt }, [first, end], scale) {
   return Array.from(pitchSt.slice(first, end), (st, i) => {
     if (!st) return null;
@@ -71,7 +70,7 @@ function levels({ pitchSt }, [first, end], scale) {
   });
 }
 
-/** The sound since the last syllable ended. @param {Take} take @returns {Frames | null} */
+/** The sound since the last syllable ended. @param {Hearing} take @returns {Frames | null} */
 function liveFrames(take) {
   const since = Math.round((take.latest?.end ?? 0) / take.step);
   if (take.voicedAt === null) return null;
@@ -81,17 +80,24 @@ function liveFrames(take) {
   return first < end ? [first, end] : null;
 }
 
-/** @param {Take} take @param {Scale} scale */
+/** @param {Hearing} take @param {Scale} scale */
 export function livePath(take, scale) {
   const frames = liveFrames(take);
   if (!frames) return "";
   return framePath(levels(take, frames, scale), Math.max(frames[1] - frames[0], USUAL_SYLLABLE_S / take.step));
 }
 
-/** What is drawn for a syllable that has ended. @param {Take} take @param {Syllable} syllable @param {Scale} scale */
+/** The target over the final, where there is no pitch to draw. @param {Syllable} syllable @param {Scale} scale */
+function fittedPath({ target, start, rime_start, end }, scale) {
+  if (!target || start === null || end === null) return "";
+  const heights = [rime_start ?? start, end].map((time) => target.offset + target.slope * (time - start));
+  return framePath(heights.map((st) => levelOf(scale, st)));
+}
+
+/** What is drawn for a syllable that has ended. @param {Hearing} take @param {Syllable} syllable @param {Scale} scale */
 export function syllablePaths(take, syllable, scale) {
   const frames = framesOf(take, syllable);
-  if (!frames) return { contour: "", target: "", phrase: "" };
+  if (!frames) return { contour: take.pitchSt.length ? "" : fittedPath(syllable, scale), target: "", phrase: "" };
   const times = SHARES.map((share) => (frames[0] + share * (frames[1] - 1 - frames[0])) * take.step);
   const { target, start } = syllable;
   const curve = take.result?.phrasing;

@@ -1,5 +1,7 @@
-// From a pasted text or word list to items. The server reads the Mandarin; this only cuts it up.
+// A text of format version 1 has no items. Its history is kept under the names that the first
+// release cut from its lines, so those are worked out here as it did.
 
+/** @import { ListItem } from "../../sisheng.js" */
 /** @import { Item } from "../types.js" */
 
 const WRITTEN = /[\p{sc=Han}\p{sc=Bopomofo}]/u;
@@ -23,9 +25,11 @@ const SENTENCE = /[^。！？!?]+[。！？!?]*[”’」』）)"]*/g;
 /** @param {string} cell */
 const isMandarin = (cell) => WRITTEN.test(cell) || TONED.test(cell.normalize("NFKC"));
 
-/** @param {string} line @returns {Item[]} */
-function itemsOfLine(line) {
+/** @param {string} line */
+function namesIn(line) {
   const cells = line
+    .replace(/[^\S\t]+/g, " ")
+    .trim()
     .replace(LIST_MARKER, "")
     .split(COLUMN_BREAK)
     .map((cell) => cell.trim().replace(/^"|"$/g, ""))
@@ -34,13 +38,17 @@ function itemsOfLine(line) {
   if (!prompt) return [];
   const meaning = cells.filter((cell) => cell !== prompt && !/^\d+$/.test(cell)).join(", ");
   const prompts = meaning ? [prompt] : (prompt.match(SENTENCE) ?? []).filter((part) => /[\p{L}\d]/u.test(part));
-  return prompts.map((part) => ({ prompt: part.trim(), meaning }));
+  return prompts.map((part) => part.trim());
 }
 
-/** The items, and the number of lines that held no Mandarin, such as a title row. @param {string} text */
-export function readText(text) {
-  const lines = text.split(/[\r\n\u2028\u2029]+/).map((line) => line.replace(/[^\S\t]+/g, " ").trim());
-  const found = lines.filter((line) => /[\p{L}\d]/u.test(line)).map(itemsOfLine);
-  const items = [...new Map(found.flat().map((item) => [item.prompt, item])).values()];
-  return { items, skipped: found.filter(({ length }) => !length).length };
+/** @param {string} text @param {ListItem[]} read its usable items, as they are read today @returns {Item[]} */
+export function underOldNames(text, read) {
+  const names = text.split(/\r\n|[\r\n\u2028\u2029]/).map(namesIn);
+  const taken = new Set();
+  return read.map(({ prompt, meaning, line }) => {
+    const own = names[line - 1] ?? [];
+    const name = own.includes(prompt) || own.length !== 1 || taken.has(own[0]) ? prompt : own[0];
+    taken.add(name);
+    return { prompt: name, say: prompt, meaning };
+  });
 }

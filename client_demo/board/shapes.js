@@ -1,7 +1,7 @@
 // The shape of each tone and the five-level scale, as in the engine's feedback/shapes.py, so that
 // the picture agrees with the hints and the melody. A test holds the two together.
 
-/** @import { Reading, Voice } from "../../sisheng.js" */
+/** @import { PromptSyllable, Voice } from "../sisheng.js" */
 
 /** @typedef {[share: number, level: number][]} Shape Corners along the syllable's final. */
 /** @typedef {{middleSt: number, stepSt: number}} Scale `middleSt` is level 3. */
@@ -30,7 +30,7 @@ export function shapeOf(tone, previous, phraseFinal) {
   return (phraseFinal ? [level, rising, dipping, falling] : [level, rising, low, halfFalling])[tone - 1];
 }
 
-/** @param {Reading[]} readings @param {number} index */
+/** @param {PromptSyllable[]} readings @param {number} index */
 export function expectedShape(readings, index) {
   const { spoken, punctuation } = readings[index];
   return shapeOf(spoken, readings[index - 1]?.spoken ?? null, index === readings.length - 1 || Boolean(punctuation));

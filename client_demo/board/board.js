@@ -1,12 +1,14 @@
 // The cells of a prompt, kept in step with a take. A verdict is written at once; lines are drawn
 // once a frame, and only in the cells that changed, so a long prompt costs no more than a short one.
 
-/** @import { Reading, Syllable } from "../../sisheng.js" */
-/** @import { Take } from "../speech/take.js" */
-import { fill } from "../ui/dom.js";
+/** @import { Attempt, Hearing as Heard, Result, Syllable } from "../sisheng.js" */
+/** @import { Style, Written } from "./writing.js" */
+import { Hearing } from "../sisheng.hearing.js";
 import { Cell } from "./cell.js";
+import { fill } from "./dom.js";
 import { levelPath } from "./paths.js";
 import { expectedShape } from "./shapes.js";
+import { STYLES } from "./styles.js";
 import { livePath, scaleFor, syllablePaths } from "./traces.js";
 
 const NARROWEST_CELL_PX = 64;
@@ -14,14 +16,29 @@ const LARGE_CELL_PX = 130;
 const FREE_COLUMNS = 10;
 const BLANK = { contour: "", target: "", phrase: "" };
 
-export class Board {
-  #root;
-  #onChoose;
+/** What a result tells of the prompt. @param {Syllable} syllable @returns {Written} */
+function askedFor({ text, pinyin, accepted, tone }) {
+  const spoken = (tone && accepted?.includes(tone) ? tone : accepted?.[0]) ?? 1;
+  const rest = { sandhi: null, word: 0, punctuation: "", choices: [], foreign_before: "", foreign_after: "" };
+  return { text: text ?? "", pinyin: pinyin ?? "", accepted: accepted ?? [], citation: spoken, spoken, ...rest };
+}
+
+/** @type {CSSStyleSheet | undefined} */
+let sheet;
+// A server that renders pages has no elements, and only imports this.
+const Base = globalThis.HTMLElement ?? Object;
+
+export class ToneBoard extends Base {
+  /** @type {Style} Used from the next `setPrompt` on. */
+  writing = {};
+  /** @type {Attempt | null} */
+  #attempt = null;
+  #stopFollowing = () => {};
   /** @type {Cell[]} */
   #cells = [];
   /** Without a prompt, cells are added as syllables are heard. */
   #free = false;
-  /** @type {Take | null} */
+  /** @type {Heard | null} */
   #take = null;
   /** @type {Set<number>} */
   #stale = new Set();
@@ -32,35 +49,78 @@ export class Board {
   #widthPx = 0;
   #columns = 1;
 
-  /** @param {HTMLElement} root @param {(index: number) => void} onChoose */
-  constructor(root, onChoose) {
-    this.#root = root;
-    this.#onChoose = onChoose;
-    new ResizeObserver(([{ contentRect }]) => {
-      if (contentRect.width === this.#widthPx) return;
-      this.#widthPx = contentRect.width;
-      requestAnimationFrame(() => this.#layOut());
-    }).observe(root);
+  #resizing = new ResizeObserver(([{ contentRect }]) => {
+    if (contentRect.width === this.#widthPx) return;
+    this.#widthPx = contentRect.width;
+    requestAnimationFrame(() => this.#layOut());
+  });
+
+  connectedCallback() {
+    if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(STYLES);
+    const root = /** @type {Document | ShadowRoot} */ (this.getRootNode());
+    if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+    this.#resizing.observe(this);
+    // What was set before the element was defined hides the setters.
+    for (const [name, value] of Object.entries(this).filter(([own]) => own === "attempt" || own === "result")) {
+      Reflect.deleteProperty(this, name);
+      Reflect.set(this, name, value);
+    }
   }
 
-  /** @param {Reading[] | "free"} readings */
+  disconnectedCallback() {
+    this.#resizing.disconnect();
+  }
+
+  get attempt() {
+    return this.#attempt;
+  }
+
+  set attempt(attempt) {
+    const heard = attempt?.heard ?? null;
+    this.#attempt = attempt;
+    this.setPrompt(heard?.prompt?.length === 0 ? "free" : (heard?.prompt ?? []));
+    this.setTake(heard);
+  }
+
+  get result() {
+    return this.#take?.result ?? null;
+  }
+
+  set result(/** @type {Result | null} */ result) {
+    const heard = new Hearing();
+    if (result) heard.receive(result);
+    const asked = (result?.syllables ?? []).map(askedFor);
+    this.#attempt = null;
+    this.setPrompt(asked[0]?.text === "" ? "free" : asked);
+    this.setTake(result && heard);
+  }
+
+  /** @param {Written[] | "free"} readings */
   setPrompt(readings) {
     this.#free = readings === "free";
+    this.#stopFollowing();
     this.#take = null;
     this.#cells = [];
-    fill(this.#root);
+    fill(this);
     if (readings === "free") this.#grow(1);
     else readings.forEach((reading, i) => this.#add(reading).draw({ expected: levelPath(expectedShape(readings, i)) }));
     this.#layOut();
   }
 
-  /** Show all that is known of a take, or wipe the last one. @param {Take | null} take */
+  /** Show all that is known of a take and follow it, or wipe the last one. @param {Heard | null} take */
   setTake(take) {
     if (this.#free) {
       this.setPrompt("free");
       this.#grow(take?.syllables.length ?? 0);
     }
     this.#take = take;
+    this.#stopFollowing();
+    const stop = take?.on("change", (event) => {
+      if (event.type === "ready") this.attempt = this.#attempt;
+      else if (event.type === "result") this.setTake(take);
+      else this.#update(event.type === "syllable" ? event : null);
+    });
+    this.#stopFollowing = () => stop?.();
     this.#cells.forEach((cell, i) => {
       cell.show(take?.syllables[i]);
       cell.draw(BLANK);
@@ -70,7 +130,7 @@ export class Board {
   }
 
   /** @param {Syllable | null} syllable the event that changed the take, or null for more pitch */
-  update(syllable) {
+  #update(syllable) {
     if (syllable) {
       if (this.#free) this.#grow(syllable.index + 2);
       this.#cells[syllable.index]?.show(this.#take?.syllables[syllable.index]);
@@ -79,7 +139,7 @@ export class Board {
     if (!this.#frame) this.#frame = requestAnimationFrame(() => this.#draw());
   }
 
-  /** A native speaker's contour, on that speaker's own scale. @param {Take | null} model */
+  /** A native speaker's contour, on that speaker's own scale. @param {Heard | null} model */
   setModel(model) {
     const scale = model && scaleFor(model);
     this.#cells.forEach((cell, i) => {
@@ -100,11 +160,11 @@ export class Board {
 
   /** Bring the first syllable back, after the page has followed a long prompt or its feedback. */
   rewind() {
-    if (this.#root.getBoundingClientRect().top < 0) this.#root.scrollIntoView();
+    if (this.getBoundingClientRect().top < 0) this.scrollIntoView();
   }
 
   /** @param {number} index */
-  focus(index) {
+  focusCell(index) {
     this.#cells[index]?.element.focus();
   }
 
@@ -137,13 +197,13 @@ export class Board {
     if (from !== to) this.#cells[next]?.element.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {Reading | null} reading */
+  /** @param {Written | null} reading */
   #add(reading) {
-    const cell = new Cell(reading);
+    const cell = new Cell(reading, this.writing);
     const index = this.#cells.push(cell) - 1;
-    cell.element.onclick = () => this.#onChoose(index);
+    cell.element.onclick = () => this.dispatchEvent(new CustomEvent("choose", { detail: index }));
     cell.element.toggleAttribute("data-row-start", index % this.#columns === 0);
-    this.#root.append(cell.element);
+    this.append(cell.element);
     return cell;
   }
 
@@ -160,8 +220,8 @@ export class Board {
     this.#columns = Math.ceil(count / rows);
     if (this.#free) this.#grow(1);
     const roomy = this.#widthPx / this.#columns >= LARGE_CELL_PX;
-    this.#root.dataset.size = rows > 1 ? "small" : roomy ? "large" : "medium";
-    this.#root.style.setProperty("--columns", String(this.#columns));
+    this.dataset.size = rows > 1 ? "small" : roomy ? "large" : "medium";
+    this.style.setProperty("--columns", String(this.#columns));
     this.#cells.forEach(({ element }, i) => element.toggleAttribute("data-row-start", i % this.#columns === 0));
   }
 }
