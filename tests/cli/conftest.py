@@ -41,7 +41,7 @@ def record(tmp_path):
 
     def save(name, pinyin):
         path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         soundfile.write(path, say(pinyin), 16000, "PCM_16")
         return path
 

@@ -1,83 +1,105 @@
-"""Grades as one self-contained HTML page."""
+"""Grades as pages: the teacher's report, and one page a student.
 
-from collections import Counter, defaultdict
+Both are report/page.html with other data. A student's page holds its sounds, and the report loads
+each student's when they are needed, so that it opens as quickly for a school as for a class.
+"""
+
+import hashlib
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
+from urllib.parse import quote
 
-import jinja2
+import msgspec
 
-from sisheng.classroom import sketches
 from sisheng.classroom.grading import Grade
+from sisheng.classroom.totals import by_student, mark_of
 from sisheng.feedback import wording
-from sisheng.feedback.score import score_of
 from sisheng.storage import write_whole
-from sisheng.transcript import Transcript
 
-MOST_ERRORS, MOST_EXAMPLES = 8, 5
-
-
-class Confusion(NamedTuple):
-    expected: int
-    heard: int
-    times: int
-    chances: int  # how often the expected tone was asked for
-    examples: list[tuple[str, int]]
+_PARTS = Path(__file__).with_name("report")
+_SCRIPTS = "dom", "marks", "sounds", "cards", "saving", "main"
+_UNFIT_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^\.|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)$)')
 
 
-@dataclass
-class Totals:
-    """One line of the overview: a student, or a recording where the list names no students."""
-
-    row: int
-    verdicts: Counter[str | None] = field(default_factory=Counter)
-    ungraded: int = 0
-
-
-def write_class_report(
-    path: Path, title: str, grades: Sequence[Grade], unlisted: Sequence[str]
+def write_pages(
+    report: Path,
+    media: Path,
+    pages: Path,
+    title: str,
+    grades: Sequence[Grade],
+    *,
+    items: Sequence[str],
+    unused: Sequence[str],
+    delimiter: str,
 ) -> None:
-    attempts = [grade.attempt for grade in grades if grade.attempt and not grade.problem]
-    tallies: dict[str, Totals] = {}
-    for grade in grades:
-        tally = tallies.setdefault(grade.entry.student or grade.entry.file, Totals(grade.entry.row))
-        if grade.attempt and not grade.problem:
-            tally.verdicts.update(map(wording.shown, grade.attempt.result.syllables))
-        else:
-            tally.ungraded += 1
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = templates.get_template("class_report.html").render(
-        title=title,
-        grades=grades,
-        unlisted=unlisted,
-        tallies=tallies,
-        totals=sum((tally.verdicts for tally in tallies.values()), Counter()),
-        confusions=commonest_errors(attempts),
-        score_of=score_of,
-        sketches=sketches,
-        wording=wording,
-    )
-    write_whole(path, page.encode(errors="replace"))
+    script = "\n".join((_PARTS / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
+    head, tail = (_PARTS / "page.html").read_text("utf-8").encode().split(b"{{data}}")
+    head = head.replace(b"/* style */", (_PARTS / "style.css").read_bytes())
+    tail = tail.replace(b"/* script */", script.encode())
+    names = {"title": title, "signs": {one: wording.SIGNS[one] for one in wording.VERDICTS}}
 
-
-def commonest_errors(attempts: Sequence[Transcript]) -> list[Confusion]:
-    """Which tone was said for which, most frequent first. Only `wrong` verdicts count."""
-    chances: Counter[int] = Counter()
-    errors: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
-    for attempt in attempts:
-        for heard, expected in zip(attempt.result.syllables, attempt.prompt, strict=True):
-            chances[expected.spoken] += 1
-            if heard.verdict == "wrong" and heard.tone:
-                errors[expected.spoken, heard.tone][wording.label(expected)] += 1
-    confusions = [
-        Confusion(asked, said, where.total(), chances[asked], where.most_common(MOST_EXAMPLES))
-        for (asked, said), where in errors.items()
+    taken: set[str] = set()
+    owned = by_student(grades)
+    students = [
+        {"name": name, "page": _page_name(name, taken), "works": list(map(_work, own))}
+        for name, own in owned.items()
     ]
-    return sorted(confusions, key=lambda each: -each.times)[:MOST_ERRORS]
+    scripts = [media / f"{student['page']}.js" for student in students]
+    listed = [
+        {**student, "script": quote(f"{media.name}/{path.name}")}
+        for student, path in zip(students, scripts, strict=True)
+    ]
+    whole = {**names, "students": listed, "items": items, "unused": unused}
+    # A browser keeps overrules for these very verdicts, and for no other report's.
+    key = hashlib.sha256(_json(whole)).hexdigest()[:20]
+    write_whole(report, head + _json({**whole, "delimiter": delimiter, "key": key}) + tail)
+
+    media.mkdir(exist_ok=True)
+    pages.mkdir(exist_ok=True)
+    for student, own, path in zip(students, owned.values(), scripts, strict=True):
+        sounds = [grade.media for grade in own]
+        data = {**names, "students": [{**student, "media": sounds}]}
+        write_whole(pages / path.stem, head + _json(data) + tail)
+        write_whole(path, b"arrived(%s);\n" % _json(sounds))
+
+
+def _page_name(student: str, taken: set[str]) -> str:
+    stem = _UNFIT_IN_A_NAME.sub("_", student)[:50].rstrip(". ") or "_"
+    name, copy = stem, 1
+    while name.casefold() in taken:
+        name = f"{stem} ({(copy := copy + 1)})"
+    taken.add(name.casefold())
+    return f"{name}.html"
+
+
+def _work(grade: Grade) -> dict[str, Any]:
+    entry, attempt = grade.entry, grade.attempt
+    work = {"items": entry.items, "file": entry.file, "mark": mark_of(grade), "row": entry.row}
+    if attempt is None:
+        return {**work, "problem": grade.problem, "syllables": [], "remarks": []}
+    result = attempt.result
+    remarks = [f"Left out: {wording.left_out(result)}."] if result.asides else []
+    remarks += (
+        [f"Phrasing: {one.text}" for one in result.phrasing.advice] if result.phrasing else []
+    )
+    syllables = [
+        {
+            "hanzi": wording.characters(expected),
+            "pinyin": wording.pinyin(expected),
+            "asked": expected.spoken,
+            "tone": heard.tone,
+            "verdict": wording.shown(heard),
+            "hint": heard.hint.text if heard.hint and heard.verdict != "correct" else "",
+            "span": (heard.start, heard.end) if heard.end else None,
+        }
+        for heard, expected in zip(result.syllables, attempt.prompt, strict=True)
+    ]
+    problem = result.problem.text if result.problem else grade.problem
+    return {**work, "problem": problem, "syllables": syllables, "remarks": remarks}
+
+
+def _json(data: object) -> bytes:
+    """Fit to stand in a script element, whatever text it holds."""
+    return msgspec.json.encode(data).replace(b"<", b"\\u003c")

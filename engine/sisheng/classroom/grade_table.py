@@ -1,13 +1,14 @@
-"""Grades as a CSV file for a spreadsheet, one row a recording."""
+"""Grades as CSV files for a spreadsheet: one row a recording, and one row a student."""
 
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from sisheng.classroom.grading import Grade
 from sisheng.feedback import wording
+from sisheng.feedback.score import was_read
 from sisheng.mandarin.spelling import marked
 from sisheng.storage import write_whole
 
@@ -21,18 +22,21 @@ FORMULA_START = re.compile(r"""(^|[,;])(?=[\s"]*[-=+@－＝＋＠])""")
 
 
 def write_grade_table(path: Path, grades: Sequence[Grade], delimiter: str) -> None:
+    rows = ([row.get(name, "") for name in COLUMNS] for row in map(_row, grades))
+    write_table(path, [COLUMNS, *rows], delimiter)
+
+
+def write_table(path: Path, rows: Iterable[Sequence[object]], delimiter: str) -> None:
     table = io.StringIO(newline="")
-    writer = csv.DictWriter(table, COLUMNS, delimiter=delimiter)
-    writer.writeheader()
-    writer.writerows({name: _inert(cell) for name, cell in _row(g).items()} for g in grades)
+    csv.writer(table, delimiter=delimiter).writerows(map(_inert, row) for row in rows)
     write_whole(path, table.getvalue().encode("utf-8-sig", "replace"))  # Excel needs the BOM
 
 
 def _row(grade: Grade) -> dict[str, object]:
     entry, attempt = grade.entry, grade.attempt
     row: dict[str, object] = {"student": entry.student, "file": entry.file, "prompt": entry.prompt}
-    if attempt is None:
-        return {**row, "problem": grade.problem}
+    if attempt is None or not was_read(attempt.result):
+        return {**row, "problem": grade.problem or "Nothing was handed in."}
     result = attempt.result
     pairs = list(zip(result.syllables, attempt.prompt, strict=True))
     return {

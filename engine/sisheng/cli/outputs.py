@@ -37,6 +37,14 @@ def claim(outputs: Iterable[Path | None], inputs: Iterable[Path | None], force: 
             raise InputError(f"{path} cannot be written, for lack of permission.")
 
 
+def claim_folders(folders: Iterable[Path], force: bool) -> None:
+    """The same for folders to write files in. Other files in them are left alone."""
+    for folder in folders:
+        if folder.exists() and not (force and folder.is_dir()):
+            advice = "or --force to write into it" if folder.is_dir() else "or move it"
+            raise InputError(f"{folder} exists; give the report another name, {advice}.")
+
+
 def _identity(path: Path) -> tuple[int, int]:
     status = path.stat()
     return status.st_dev, status.st_ino

@@ -1,12 +1,14 @@
 import csv
+import io
 import unicodedata
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from sisheng.classroom.class_list import read_class_list
-from sisheng.classroom.recordings import Recordings
+from sisheng.classroom.recordings import open_recordings
 from sisheng.errors import InputError
 
 ROWS = [("王 明.wav", "你好，世界", "王明"), ("anna.m4a", "ni3 hao3, ma; a", "Anna, B.")]
@@ -20,11 +22,12 @@ def recordings(tmp_path_factory):
     zoe = unicodedata.normalize("NFD", "late/Zoë.MP3")
     for name in "王 明.wav", "anna.m4a", "._anna.m4a", "recording.wav", "late/recording.wav", zoe:
         (folder / name).touch()
-    return Recordings(folder)
+    with open_recordings(folder) as recordings:
+        return recordings
 
 
 def entries(recordings, content):
-    path = recordings.folder / "list.csv"
+    path = recordings.find("anna").path.with_name("list.csv")
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return read_class_list(path, recordings).entries
 
@@ -51,6 +54,7 @@ def test_lists_as_spreadsheets_save_them(recordings, tmp_path, delimiter, encodi
         "sep=;\nNo.;Pinyin;Prompt;File name\n1;nihao;你好;anna.m4a",
         ' Recording date , RECORDING , Words \n3 May , anna.m4a , "你好"',
         "序号,文件名,内容\n1,anna.m4a,你好",
+        *(f"录音文件,{heading}\nanna.m4a,你好" for heading in ("汉字", "课文", "生词", "朗读内容")),
     ],
 )
 def test_columns_are_found_in_any_order_with_or_without_headings(recordings, text):
@@ -62,7 +66,7 @@ def test_columns_are_found_in_any_order_with_or_without_headings(recordings, tex
     ("content", "advice"),
     [
         ("file,prompt\nanna.m4a,你好".encode("gbk"), 'as "CSV UTF-8"'),
-        (b"PK\x03\x04\x14\x00\x06\x00", 'as "CSV UTF-8"'),
+        (b"PK\x03\x04\x14\x00\x06\x00", "cut short"),
         ("", "needs a row of headings"),
         ("Anna,anna.m4a,你好", "needs a row of headings"),
         ("file,prompt\n,\n", "lists no recordings"),
@@ -93,11 +97,44 @@ def test_rows_above_the_first_recording_that_exists_are_kept(recordings):
     assert [each.file for each in found] == ["Absent", "Anna"]
 
 
+def test_a_first_row_whose_file_is_absent_is_not_taken_for_headings(recordings):
+    assert [each.is_missing for each in entries(recordings, "gone,好\nanna,好")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("headings", "people", "names"),
+    [
+        ("First name,Last name", ["Wei,Li", "Wei,Wang"], ["Wei Li", "Wei Wang"]),
+        ("Surname,Name", ["Li,Wei", "Wang,Wei"], ["Wei Li", "Wei Wang"]),
+        ("姓,名", ["李,伟", "王,伟"], ["李伟", "王伟"]),
+        ("学生姓名,学号", ["李伟,1", "李伟,2"], ["李伟 (1)", "李伟 (2)"]),
+        ("Student ID,Student name", ["1,Wei", "1,Wei"], ["Wei", "Wei"]),
+    ],
+)
+def test_students_are_told_apart(recordings, headings, people, names):
+    lines = [f"file,prompt,{headings}", *(f"anna,好,{person}" for person in people)]
+    assert [each.student for each in entries(recordings, "\n".join(lines))] == names
+
+
+def test_an_unclosed_quote_swallows_no_row(recordings):
+    found = entries(recordings, 'file,prompt\nanna,"你好\nanna,好\nanna,谢谢\n')
+    assert [each.prompt for each in found] == ["你好", "好", "谢谢"]
+
+
+def test_a_workbook_is_a_list(recordings):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in HEADER, *ROWS:
+        book.active.append(row)
+    book.save(file)
+    found = entries(recordings, file.getvalue())
+    assert [(each.file, each.prompt, each.student) for each in found] == ROWS
+
+
 def test_recordings_are_found_by_the_names_that_people_type(recordings):
     for name in "zoë", "Zoë.mp3", "late\\zoë.mp3", "./late/Zoë":
-        assert recordings.find(name).suffix == ".MP3"
-    assert recordings.find("recording.wav").parent == recordings.folder
-    assert len(recordings.paths) == 5
+        assert recordings.find(name).name.suffix == ".MP3"
+    assert str(recordings.find("recording.wav").name) == "recording.wav"
+    assert len(recordings.audio) == 5
     with pytest.raises(InputError, match="could be"):
         recordings.find("recording")
     with pytest.raises(InputError, match="no recording named"):
