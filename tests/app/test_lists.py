@@ -30,9 +30,9 @@ def test_a_text_is_previewed_then_read_in_order_and_can_be_deleted(learner):
 
 def test_a_reading_belongs_to_its_item(learner):
     learner.paste_text("长\tzhǎng\tto grow\n长\tcháng\tlong")
-    expect(learner[".spoken"]).to_have_text("zhǎng")
+    expect(learner[".spoken"]).to_have_text(["zhǎng"])
     learner.click("Next")
-    expect(learner[".spoken"]).to_have_text("cháng")
+    expect(learner[".spoken"]).to_have_text(["cháng"])
     learner.type_phrase("很长")
     learner.cells.nth(1).click()
     learner.click("zhǎng")
@@ -61,7 +61,7 @@ def test_version_2_opens_and_exports_unchanged(learner):
     assert learner.export() == json.loads(SECOND_FIXTURE.read_bytes())
     learner.go("practice")
     learner.click("My texts")
-    expect(learner[".spoken"]).to_have_text("zhǎng")
+    expect(learner[".spoken"]).to_have_text(["zhǎng"])
 
 
 def test_a_text_of_version_1_keeps_its_history(learner):
@@ -70,7 +70,7 @@ def test_a_text_of_version_1_keeps_its_history(learner):
     learner.import_file(json.dumps(old).encode())
     learner.go("practice")
     learner.click("My texts")
-    expect(learner[".spoken"]).to_have_text("zhǎng")
+    expect(learner[".spoken"]).to_have_text(["zhǎng"])
     learner.say("zhang3")
     learner.go("progress")
     expect(learner["#totals dd"].first).to_have_text("2")

@@ -120,7 +120,9 @@ def test_whisper_music_and_clipping_are_not_graded(engine):
 def test_strictness_moves_a_near_tie_and_leaves_clear_cases():
     def judged(right):
         probabilities = [right, 0, 0, 1 - right, 0]
-        return [judge(probabilities, [1], Evidence(True, 0, 40, 0, 0), s)[0] for s in (0, 0.5, 1)]
+        return [
+            judge(probabilities, [1], Evidence(True, 0, 40, 0, 0), s, 2)[0] for s in (0, 0.5, 1)
+        ]
 
     assert judged(0.999) == ["correct"] * 3
     assert judged(0.6) == ["correct", "correct", "unsure"]

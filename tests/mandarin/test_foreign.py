@@ -22,6 +22,7 @@ def shown(text):
     [
         ("我叫Anna", "wo jiao <Anna>"),
         ("我是Tom。你呢？", "wo shi <Tom。> ni ne"),
+        ("5G手机", "wu <G> shou ji"),
         ("T恤", "<T> xu"),
         ("卡拉OK", "ka la <OK>"),
         ("AA制", "<AA> zhi"),

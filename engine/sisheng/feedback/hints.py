@@ -133,7 +133,7 @@ def hint_for(
         code, advice = WHOLE_SHAPE[tone]
 
     if heard.verdict == "unsure":
-        return Hint("near_tie", f"{_near_tie(heard)} {AIMS[tone]}: {advice}.")
+        return Hint("near_tie", f"{_near_tie(heard, expected)} {AIMS[tone]}: {advice}.")
     said = f"You said {HEARD[heard.tone]}."
     if expected.sandhi and heard.tone == expected.citation != tone:
         return Hint("sandhi", f"{said} {SANDHI[expected.sandhi]} {AIMS[tone]}: {advice}.")
@@ -175,7 +175,9 @@ def _faults(
     return faults
 
 
-def _near_tie(heard: Syllable) -> str:
+def _near_tie(heard: Syllable, expected: PromptSyllable) -> str:
+    """Names the likeliest right tone and the likeliest wrong one."""
     likeliest = sorted(HEARD, key=lambda tone: -heard.probabilities[tone - 1])
-    first, second = sorted(likeliest[:2])
+    by_side = {tone in expected.accepted: tone for tone in reversed(likeliest)}
+    first, second = min(by_side.values()), max(by_side.values())
     return f"Close: that was between {HEARD[first]} and {HEARD[second]}."

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
+from statistics import quantiles
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,6 +13,8 @@ from sisheng.events import Aside, Problem, PromptSyllable, Result, SaidWord, Syl
 _WORST_FIRST: tuple[Verdict, ...] = "wrong", "missed", "unsure", "correct"
 _COMPLETE_ABOVE = 0.8
 _OTHER_WORDS_MATCH = -2.8
+_SHORTEST_TUNE, _ONE_NOTE_ST = 4, 0.5
+ONE_NOTE = "That was all on one note. Let your voice rise and fall with the tones."
 NO_SPEECH = "No speech was heard. Check the microphone, and speak up close to it."
 OTHER_SPEECH = "That did not sound like the prompt. Check what is to be said, and try again."
 POOR_AUDIO = {
@@ -71,6 +74,8 @@ def _problem(syllables: Sequence[Syllable], likeness: Likeness) -> Problem | Non
         return Problem("poor_audio", POOR_AUDIO[max(POOR_AUDIO, key=reasons.__getitem__)])
     if likeness.match < _OTHER_WORDS_MATCH:
         return Problem("other_speech", OTHER_SPEECH)
+    if _is_on_one_note(syllables):
+        return Problem("poor_audio", ONE_NOTE)
     in_a_row = any(a.verdict == b.verdict == "missed" for a, b in pairwise(syllables))
     if in_a_row or found <= _COMPLETE_ABOVE * len(syllables):
         verb = "was" if missed == 1 else "were"
@@ -78,6 +83,21 @@ def _problem(syllables: Sequence[Syllable], likeness: Likeness) -> Problem | Non
             "incomplete", f"{missed} of the {len(syllables)} syllables {verb} not heard."
         )
     return None
+
+
+def _is_on_one_note(syllables: Sequence[Syllable]) -> bool:
+    """Whether tones that move were passed, on their length and loudness, though nothing moved."""
+    passed = [one.tone for one in syllables if one.verdict == "correct"]
+    ends_st = [
+        one.target.offset + one.target.slope * (time - one.start)
+        for one in syllables
+        if one.target and one.start is not None
+        for time in (one.rime_start or one.start, one.end or one.start)
+    ]
+    if len(ends_st) < 2 * _SHORTEST_TUNE or 3 * passed.count(1) >= 2 * len(passed):
+        return False
+    low_st, _, high_st = quantiles(ends_st, method="inclusive")
+    return high_st - low_st < _ONE_NOTE_ST
 
 
 def _without_foreign_words(result: Result, prompt: Sequence[PromptSyllable]) -> list[Aside]:

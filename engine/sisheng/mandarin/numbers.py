@@ -58,7 +58,8 @@ _YEARS_LONG_AFTER = re.compile("年(?:的?[历歷]史|之久|多)")
 
 _AMOUNT = r"(?:[0-9]{1,3}(?:,[0-9]{3}|，0[0-9]{2})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?"
 _CURRENCY = "|".join(map(re.escape, _CURRENCIES))
-_UNIT = "|".join(sorted(_UNITS, key=len, reverse=True))
+# 5G is more often a network than five grams, and as a foreign word it may be said either way.
+_UNIT = r"(?!(?<=(?<![0-9.])[3-6])g)(?:" + "|".join(sorted(_UNITS, key=len, reverse=True)) + ")"
 _SIGN = (
     f"(?:(?<![0-9a-z%-])-(?=[0-9.]{{1,9}} ?(?:°|度|%))|(?<![0-9a-z%{HANZI}-])-"
     "|(?<=[是为為于於到至得加减減乘以比和有约約达達])-|[+±√≈≥≤])"

@@ -19,7 +19,7 @@ from sisheng.pipeline.second import Settled
 from sisheng.pipeline.settling import Found, Report
 from sisheng.pipeline.takes import Take, Takes
 from sisheng.pipeline.tones import Opinion
-from sisheng.pipeline.verdicts import Evidence, chosen, judge
+from sisheng.pipeline.verdicts import Evidence, chosen, judge, phrase_length
 from sisheng.pitch.voice import Sample, updated
 
 PHRASING_SYLLABLES = 4
@@ -144,8 +144,9 @@ class Teller:
             if found and opinion:
                 evidence, strictness = _evidence(found, opinion), self._task.strictness
                 event.choice, expected = chosen(expected, found.span.lean)
+                among = phrase_length(prompt, event.index)
                 event.verdict, event.reason = judge(
-                    event.probabilities, expected.accepted, evidence, strictness
+                    event.probabilities, expected.accepted, evidence, strictness, among
                 )
             voice = opinion.voice if opinion else None
             event.hint = hint_for(event, expected, voice, ends_phrase(prompt, event.index))

@@ -1,10 +1,12 @@
 """From what was heard to a verdict. This is the only place that a prompt's tones reach."""
 
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from sisheng.events import PromptSyllable, Reason, Verdict
+from sisheng.feedback.shapes import NEUTRAL, ends_phrase
 
 _CLIPPED_SHARE = 0.1
 _NOISY_BELOW_DB = 10.0
@@ -12,8 +14,19 @@ _OTHER_SYLLABLE_MATCH = -5.2
 _POOR_MATCH = -2.5
 _OTHER_WORDS_MATCH = -3.5
 _CLEAR_LEAN = 6.0
-_WRONG_BELOW = 0.04
-"""At the default strictness, the probability of a right tone below which the verdict is wrong."""
+_LONGEST_WORD = 4
+_NEUTRAL_DOUBT = 0.25
+
+
+class _Tolerance(NamedTuple):
+    """At the default strictness, the probability of a right tone below which it is `wrong`."""
+
+    second: float  # where a right tone is the second likeliest
+    further: float  # where two others are likelier
+
+
+_ALONE, _IN_A_WORD = _Tolerance(0.08, 0.15), _Tolerance(0.04, 0.1)
+_RUNNING = _Tolerance(0.02, 0.02)
 
 
 class Evidence(NamedTuple):
@@ -49,17 +62,36 @@ def doubt(evidence: Evidence) -> Reason | None:
     return None
 
 
+def phrase_length(prompt: list[PromptSyllable], index: int) -> int:
+    """The syllables between the pauses around this one, counted no further than matters."""
+    before = takewhile(lambda n: not ends_phrase(prompt, n), range(index - 1, -1, -1))
+    after = takewhile(lambda n: not ends_phrase(prompt, n), range(index, len(prompt)))
+    return 1 + len(list(islice(chain(before, after), _LONGEST_WORD)))
+
+
 def judge(
-    probabilities: list[float], accepted: list[int], evidence: Evidence, strictness: float
+    probabilities: list[float],
+    accepted: list[int],
+    evidence: Evidence,
+    strictness: float,
+    among: int,
 ) -> tuple[Verdict, Reason | None]:
-    """`strictness` from 0 to 1 trades fewer false alarms for more errors caught."""
+    """`strictness` from 0 to 1 trades fewer false alarms for more errors caught.
+
+    Like a teacher, it asks less of a syllable `among` many in its phrase, and of a neutral tone.
+    """
     if reason := doubt(evidence):
         return "unsure", reason
     right = sum(probabilities[tone - 1] for tone in accepted)
-    if probabilities.index(max(probabilities)) + 1 in accepted:
+    first, second, *_ = sorted(range(1, NEUTRAL + 1), key=lambda tone: -probabilities[tone - 1])
+    tolerance = _ALONE if among == 1 else _IN_A_WORD if among <= _LONGEST_WORD else _RUNNING
+    wrong_below = tolerance.second if second in accepted else tolerance.further
+    if among > 1 and NEUTRAL in (first, *accepted):
+        wrong_below *= _NEUTRAL_DOUBT
+    if first in accepted:
         # The likeliest of five tones has at least 0.2, so only a strict setting doubts it.
         if right >= 1.4 * strictness - 0.5:
             return "correct", None
-    elif right < _WRONG_BELOW * 6 ** (2 * strictness - 1):
+    elif right < wrong_below * 6 ** (2 * strictness - 1):
         return "wrong", None
     return "unsure", "noise" if evidence.above_noise_db < _NOISY_BELOW_DB else "near_tie"
