@@ -198,3 +198,13 @@ def test_ear_training_plays_the_learners_own_syllable(visit, engine):
     expect(learner["#ear-score"]).to_have_text("1 of 2 right")
     learner.go("progress")
     expect(learner["#totals"]).to_contain_text("Right by ear lately50%")
+
+
+def test_the_board_follows_a_learner_who_goes_back_to_mend_a_word(learner):
+    learner.type_phrase("去年买车")
+    learner.will_say(say("qu4 nian2 mai4 che1 mai3 che1", RATE, gap=0.3))
+    learner.click("Speak")
+    expect(learner.cells.nth(2)).to_have_attribute("data-verdict", "wrong")
+    learner.wait_for_result()
+    assert learner.verdicts() == ["correct"] * 4
+    expect(learner.summary).to_have_text("All 4 tones right")

@@ -84,8 +84,9 @@ def test_a_vowel_without_regular_pulses_gets_a_voice(source):
     assert 550 < spectrum.argmax() < 1400, "the vowel's formants should survive"
 
 
-def test_a_voice_known_from_one_high_word_is_lowered_not_raised():
-    arguments = attempt("ma1", "ma2")
+def test_a_voice_known_from_one_high_word_is_lowered_not_raised(engine):
+    samples, rate, _, prompt = attempt("ma1", "ma2")
+    arguments = samples, rate, engine.check(samples, prompt, sample_rate=rate), prompt
     said_st = np.median([12 * np.log2(hz) for hz in track(*arguments[:2]) if hz])
     assert contour_st(correct(*arguments), 0).max() < said_st + 2
 

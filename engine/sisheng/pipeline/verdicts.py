@@ -92,6 +92,6 @@ def judge(
         # The likeliest of five tones has at least 0.2, so only a strict setting doubts it.
         if right >= 1.4 * strictness - 0.5:
             return "correct", None
-    elif right < wrong_below * 6 ** (2 * strictness - 1):
+    elif right < wrong_below * (6 if strictness > 0.5 else 2.5) ** (2 * strictness - 1):
         return "wrong", None
     return "unsure", "noise" if evidence.above_noise_db < _NOISY_BELOW_DB else "near_tie"

@@ -25,7 +25,7 @@ _LEAN_ST = {1: 3.4, 2: -0.7, 3: -3.4, 4: 0.5, 5: -1.9}
 """How far above a voice's mean a syllable in each tone tends to lie."""
 # One speaker's attempts seldom differ by more than the first, and the second for one syllable.
 _USUAL_CHANGE_ST, _SYLLABLE_CHANGE_ST = 1.5, 3.5
-_ONE_TONE_WEIGHT = 0.2
+_ONE_TONE_WEIGHT = 0.05
 
 
 class Sample(NamedTuple):
