@@ -46,7 +46,8 @@ def main() -> None:
                     rows.append(f'{student},{student}-{item}.wav,"{clip.text}"')
             (folder / "list.csv").write_text("\n".join(rows), "utf-8")
             outputs = "--csv", folder / "a.csv", "--html", folder / "a.html"
-            graded = cost(*SISHENG, "grade", folder / "in", folder / "list.csv", *outputs, runs=1)
+            command = *SISHENG, "grade", folder / "in", folder / "list.csv", *outputs
+            graded = cost(*command, runs=1, worst_status=1)  # where a recording gets no score
             show(f"{students} students, {students * sum(lengths_s) / 60:.0f} minutes", graded)
             show("  opening the report", f"{opening_s(folder / 'a.html'):6.2f} s")
             whole = write_recording(folder / "all.wav", clips, sum(lengths_s))

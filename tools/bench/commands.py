@@ -35,7 +35,7 @@ class Cost(NamedTuple):
         return f"{self.wall_s:6.2f} s ({self.cpu_s:.2f} s of CPU, {self.peak_mb:.0f} MB)"
 
 
-def cost(*arguments: object, runs: int = 5) -> Cost:
+def cost(*arguments: object, runs: int = 5, worst_status: int = 0) -> Cost:
     """The median run of Python with these arguments."""
     costs = []
     for _ in range(runs):
@@ -46,7 +46,7 @@ def cost(*arguments: object, runs: int = 5) -> Cost:
             stderr=subprocess.DEVNULL,
         )
         _, process.returncode, usage = os.wait4(process.pid, 0)
-        if process.returncode:
+        if not 0 <= os.waitstatus_to_exitcode(process.returncode) <= worst_status:
             raise SystemExit(f"This command failed: {process.args!r}")
         wall_s, cpu_s = time.perf_counter() - began_s, usage.ru_utime + usage.ru_stime
         costs.append(Cost(wall_s, cpu_s, usage.ru_maxrss * 1024 / 1e6))

@@ -21,6 +21,8 @@ from sisheng.errors import AudioError
 # FFmpeg also opens playlists, which would make it fetch other files and addresses.
 CONTAINERS = "wav,w64,aiff,caf,flac,mp3,aac,mov,ogg,matroska,amr,asf,au"
 _CLOSED = {"format_whitelist": CONTAINERS, "protocol_whitelist": "none"}
+# It searches a 16-bit WAV for other codecs in disguise, which takes longer than hearing it.
+_OPTIONS = {**_CLOSED, "max_probe_packets": "1"}
 BLOCK_SAMPLES = 1 << 17
 # Tags that editors append to an MP3 reach the decoder as a bad packet or two.
 MOST_BAD_PACKETS = 3
@@ -91,7 +93,7 @@ def _frames(source: Source) -> Iterator[av.AudioFrame]:
 
 
 def _decode(file: BinaryIO) -> Iterator[av.AudioFrame]:
-    with av.open(file, "r", container_options=_CLOSED) as container:
+    with av.open(file, "r", container_options=_OPTIONS) as container:
         if not container.streams.audio:
             return
         stream, kind = container.streams.audio[0], container.format.name.split(",")[0]
