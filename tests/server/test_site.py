@@ -25,16 +25,16 @@ def test_every_file_of_the_app_is_served_with_its_type(server):
 @pytest.mark.parametrize(
     "path",
     [
-        "/../package.json",
-        "/%2e%2e/package.json",
-        "/app/../../package.json",
+        "/../pyproject.toml",
+        "/%2e%2e/pyproject.toml",
+        "/app/../../pyproject.toml",
         "//sisheng.js",
         "/sisheng.js%00",
         "/sisheng.d.ts",
         "/app",
         "/v1/words/0",
         "/v1/words/8",
-        "/v1/clips/../../package.json",
+        "/v1/clips/../../pyproject.toml",
     ],
 )
 def test_nothing_else_is_served(server, path):
