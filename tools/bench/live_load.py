@@ -90,6 +90,12 @@ class Script:
             self.chunks.append((framed(pcm[sent:end]), None if progress == before else progress))
             sent = end
 
+    def await_pitch_alone(self) -> None:
+        """For another release, whose verdicts come with other chunks."""
+        for _, progress in self.chunks:
+            if progress:
+                progress.verdicts = 0
+
 
 @dataclass
 class Delays:
@@ -142,6 +148,12 @@ class Speaker:
     def _note(self, event: Event, now: float, delays: Delays) -> None:
         if isinstance(event, Refusal):
             raise RuntimeError(event.message)
+        # Another release may end an attempt sooner than the script does.
+        if isinstance(event, Result) and all(due for _, due in self._awaited):
+            self._left.clear()
+            self._awaited.clear()
+            self._progress = Progress()
+            return
         seen = self._progress
         seen.note(event)
         while self._awaited:

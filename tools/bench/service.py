@@ -128,6 +128,8 @@ def main() -> None:
             )
             for samples, text in said
         ]
+        for script in scripts if checkout else ():
+            script.await_pitch_alone()
         environment = os.environ | ({"PYTHONPATH": str(checkout / "engine")} if checkout else {})
         ourselves.cpu_affinity([server_core])  # the server inherits it
         with Server(env=environment):
