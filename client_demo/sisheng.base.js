@@ -1,4 +1,4 @@
-// What the client, the microphone and the app share: errors, listeners, samples and a link's token.
+// What the client, the microphone and the app share: errors, listeners, audio and a link's token.
 
 export class SishengError extends Error {
   /** @param {string} code @param {string} message */
@@ -24,6 +24,23 @@ export class Emitter {
   emit(name, value) {
     for (const listener of [...(this.#listeners.get(name) ?? [])]) listener(value);
   }
+}
+
+/** With no output device, Firefox leaves `resume` pending for ever. @param {AudioContext} context @returns {Promise<void>} */
+export const started = (context) =>
+  new Promise((resolve, reject) => {
+    const text = "The browser's sound did not start: connect headphones or a speaker, and try again.";
+    const timer = setTimeout(() => reject(new SishengError("no_output", text)), 6000);
+    context
+      .resume()
+      .then(resolve, reject)
+      .finally(() => clearTimeout(timer));
+  });
+
+/** Safari's. Left on "auto", an iPhone's silent switch mutes Web Audio. @param {string} type @param {string} [only] in place of this one */
+export function setAudioSession(type, only) {
+  const { audioSession } = /** @type {{audioSession?: {type: string}}} */ (navigator);
+  if (audioSession && audioSession.type === (only ?? audioSession.type)) audioSession.type = type;
 }
 
 /** @param {Float32Array[]} blocks */

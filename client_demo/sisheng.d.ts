@@ -73,6 +73,18 @@ export interface Hint {
   text: string;
 }
 
+/** A consonant or vowel that was said as one that learners confuse with it. ü is written v. */
+export interface SoundNote {
+  part: "initial" | "final";
+  expected: string;
+  heard: string;
+  /** What to do with tongue, lips or breath. */
+  text: string;
+  group: "aspiration" | "sibilants" | "r_l_n" | "nasals" | "u_umlaut" | "vowels";
+  /** The toneless syllable that was heard; null if Mandarin has none such. */
+  pinyin: string | null;
+}
+
 export interface Advice extends Hint {
   first: number;
   last: number;
@@ -122,6 +134,8 @@ export interface Syllable {
   accepted: number[] | null;
   /** The pinyin of the choice that was heard, where `ready` gave choices. */
   choice: string | null;
+  /** In final events only. It never changes `verdict`. */
+  sound: SoundNote | null;
 }
 
 export interface Problem {
@@ -179,7 +193,7 @@ export interface Correction extends Omit<Melody, "spans"> {
 /**
  * `message` is one sentence fit to show. `code` is the server's, or one of `disconnected`,
  * `closed`, `cancelled`, `insecure_page`, `no_microphone`, `microphone_refused`,
- * `microphone_busy`, `microphone_interrupted` and `microphone_lost`.
+ * `microphone_busy`, `no_output`, `microphone_interrupted` and `microphone_lost`.
  */
 export class SishengError extends Error {
   constructor(code: string, message: string);
@@ -229,8 +243,8 @@ export interface Attempt extends Emitter<{
   send(samples: Float32Array | Int16Array | Uint8Array): void;
   /** No more audio follows. Returns `result`. */
   end(): Promise<Result>;
-  /** Ends at once with the error `cancelled`; no later event is delivered. */
-  cancel(): void;
+  /** Ends at once with `error`, by default `cancelled`; no later event is delivered. */
+  cancel(error?: SishengError): void;
 }
 
 export interface AttemptOptions {
@@ -281,6 +295,8 @@ export class Client {
   read(prompt: string, options?: { region?: Region }): Promise<Reading[]>;
   /** The prompt's tones, hummed in the speaker's range. */
   melody(prompt: string, options?: { region?: Region; voice?: Voice | null; speed?: number }): Promise<Melody>;
+  /** The prompt in the synthetic voice: in its own range, or in that of `voice`. */
+  say(prompt: string, options?: { region?: Region; voice?: Voice | null; speed?: number }): Promise<Melody>;
   /**
    * The last finished attempt, which needs `keepAudio`, with the prompt's tones. `tones` sets each
    * syllable's tone instead; null leaves a syllable as it was said.

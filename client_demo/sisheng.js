@@ -190,6 +190,11 @@ export class Client extends Emitter {
     return withWav(await this.#ask({ voice: this.voice, ...options, type: "melody", prompt }));
   }
 
+  /** @param {string} prompt @param {object} [options] */
+  async say(prompt, options) {
+    return withWav(await this.#ask({ ...options, type: "say", prompt }));
+  }
+
   /** @param {object} [options] */
   async correct(options) {
     return withWav(await this.#ask({ ...options, type: "correct" }));

@@ -1,6 +1,6 @@
 // The browser's microphone, as a source of audio for the client in sisheng.js.
 
-import { Emitter, SishengError } from "./sisheng.base.js";
+import { Emitter, setAudioSession, SishengError, started } from "./sisheng.base.js";
 import { register } from "./sisheng.worklet.js";
 
 /** @type {Record<string, [code: string, message: string]>} By the name of the DOMException. */
@@ -13,6 +13,8 @@ const MICROPHONE_ERRORS = {
   OverconstrainedError: ["no_microphone", "The chosen microphone is not connected: choose another."],
 };
 
+const HIGHEST_RATE_HZ = 96000;
+
 export class Microphone extends Emitter {
   #closed = false;
 
@@ -22,10 +24,13 @@ export class Microphone extends Emitter {
     const [track] = stream.getAudioTracks();
     this.context = context;
     this.track = track;
-    this.sampleRate = context.sampleRate;
+    // Firefox captures at the output device's rate, which may be more than the server takes.
+    const step = Math.ceil(context.sampleRate / HIGHEST_RATE_HZ);
+    this.sampleRate = context.sampleRate / step;
     this.settings = track.getSettings();
     // One explicit channel makes the browser mix a stereo track down.
     this.capture = new AudioWorkletNode(context, "sisheng-capture", {
+      processorOptions: { step },
       numberOfOutputs: 0,
       channelCount: 1,
       channelCountMode: "explicit",
@@ -53,6 +58,7 @@ export class Microphone extends Emitter {
     this.capture.port.onmessage = null;
     this.track.stop();
     void this.context.close();
+    setAudioSession("auto");
   }
 }
 
@@ -71,11 +77,17 @@ export async function openMicrophone({ deviceId } = {}) {
       .addModule(new URL("sisheng.worklet.js", import.meta.url))
       .catch(() => context.audioWorklet.addModule(`data:text/javascript,${encodeURIComponent(`(${register})()`)}`));
     const device = deviceId ? { deviceId: { exact: deviceId } } : {};
+    setAudioSession("play-and-record");
     const stream = await navigator.mediaDevices.getUserMedia({ audio: { ...audio, ...device } });
-    await context.resume();
+    await started(context).catch((error) => {
+      stream.getTracks().forEach((track) => track.stop());
+      throw error;
+    });
     return new Microphone(context, stream);
   } catch (error) {
     void context.close();
+    setAudioSession("auto");
+    if (error instanceof SishengError) throw error;
     const [code, message] = MICROPHONE_ERRORS[/** @type {Error} */ (error).name] ?? [
       "microphone_busy",
       "The microphone could not be started: another program may be using it.",

@@ -6,19 +6,21 @@ export function register() {
   const scope = globalThis;
 
   class Capture extends scope.AudioWorkletProcessor {
-    constructor() {
+    /** @param {{processorOptions: {step: number}}} options one sample is the mean of `step` */
+    constructor({ processorOptions: { step } }) {
       super();
-      this.block = new Float32Array(Math.round(scope.sampleRate * 0.02));
-      this.filled = 0;
+      this.block = new Float32Array(Math.round((scope.sampleRate / step) * 0.02));
+      this.step = step;
+      this.taken = 0;
     }
 
     /** @param {Float32Array[][]} inputs */
     process(inputs) {
       for (const sample of inputs[0][0] ?? []) {
-        this.block[this.filled++] = sample;
-        if (this.filled === this.block.length) {
+        this.block[Math.floor(this.taken++ / this.step)] += sample / this.step;
+        if (this.taken === this.step * this.block.length) {
           this.port.postMessage(this.block);
-          this.filled = 0;
+          this.block.fill((this.taken = 0));
         }
       }
       return true;

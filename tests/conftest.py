@@ -1,13 +1,25 @@
 import os
+import subprocess
+import tarfile
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import sisheng
+from tests.server.talk import ROOT, program
+
+FIRST_RELEASE = "8c9ca10"
 
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_downloads(tmp_path_factory):
+    """No test sees the user's own recordings, or reaches their source."""
+    os.environ["SISHENG_RECORDINGS"] = str(tmp_path_factory.mktemp("recordings"))
+    os.environ["SISHENG_RECORDINGS_MIRROR"] = "no-such-scheme:"
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -35,3 +47,15 @@ def pytest_sessionfinish(session):
 @pytest.fixture(scope="session")
 def careful_engine():
     return sisheng.Engine(second_hearing=True)
+
+
+@pytest.fixture(scope="session")
+def first_release(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("first")
+    parts = "README.md docs examples client_demo package.json tests/server/javascript_client.mjs"
+    archive = [program("git"), "archive", "-o", folder / "all.tar", FIRST_RELEASE, *parts.split()]
+    if subprocess.run(archive, cwd=ROOT, capture_output=True).returncode:
+        pytest.skip("needs the project's git history")
+    with tarfile.open(folder / "all.tar") as tar:
+        tar.extractall(folder, filter="data")
+    return folder

@@ -10,9 +10,9 @@ import sisheng
 PACKAGE = Path(sisheng.__file__).parent
 # Each part may import only from those on earlier lines.
 LAYERS = [
-    "addresses arrays edits errors events paths processes storage",
+    "addresses arrays edits errors events paths processes storage units",
     "archives compiling runtime",
-    "sheets",
+    "recordings sheets",
     "audio mandarin praat",
     "pitch qta protocol",
     "intonation",

@@ -3,29 +3,14 @@
 import re
 import subprocess
 import sys
-import tarfile
 
 import pytest
 import soundfile
 
 from tests.recordings import say
 from tests.server.process import Server
-from tests.server.talk import PATIENCE_S, PROMPT, ROOT, SAID, pcm, program
+from tests.server.talk import PATIENCE_S, PROMPT, ROOT, SAID, pcm
 from tests.server.test_javascript_client import drive_client, node
-
-FIRST_RELEASE = "8c9ca10"
-
-
-@pytest.fixture(scope="module")
-def first_release(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("first")
-    parts = "README.md docs examples client_demo package.json tests/server/javascript_client.mjs"
-    archive = [program("git"), "archive", "-o", folder / "all.tar", FIRST_RELEASE, *parts.split()]
-    if subprocess.run(archive, cwd=ROOT, capture_output=True).returncode:
-        pytest.skip("needs the project's git history")
-    with tarfile.open(folder / "all.tar") as tar:
-        tar.extractall(folder, filter="data")
-    return folder
 
 
 @pytest.mark.parametrize("release", ["first", "this"])

@@ -9,7 +9,7 @@ from pathlib import Path
 from sisheng import Engine
 from sisheng.pipeline.models import PITCH_FILE
 from sisheng.pitch.network import load_weights
-from tools.evaluation import natives, pitch, robustness, slips
+from tools.evaluation import natives, pitch, robustness, slips, swaps
 from tools.evaluation.trial import Examiner
 from tools.manifest import read_manifest, read_samples
 
@@ -29,6 +29,7 @@ PARTS = (
     "scores",
     "speakers",
     "passages",
+    "sounds",
 )
 
 
@@ -74,6 +75,7 @@ def main(argv: list[str] | None = None) -> None:
         "scores": lambda: slips.scores(*corpus),
         "speakers": lambda: slips.new_speakers(*corpus),
         "passages": lambda: robustness.passages(*corpus),
+        "sounds": lambda: swaps.evaluate(*corpus, noise),
     }
     for name in args.parts:
         parts[name]()

@@ -44,8 +44,10 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
     add("--examples", type=int, default=100_000, help="takes to make, at 29 kB each")
     add("--pool", type=int, default=100_000, help="takes to hold in memory at once")
     add("--retoned", type=float, default=0.35, help="share of takes that get other tones")
-    add("--start", type=Path, help="an earlier run's listener.pt to begin from")
-    add("--teachers", nargs="*", type=Path, default=[], help="listener.pt files to learn from")
+    add("--start", type=Path, help="a listener.pt or a folder of models to begin from")
+    add("--teachers", nargs="*", type=Path, default=[], help="more of those, to learn from")
+    add("--keep-sounds", action="store_true", help="leave the layers that name sounds as they are")
+    add("--stray", type=float, default=0.15, help="share of qTA's syllables that are no tone")
     add("--temperature", type=float, default=1.0, help="calibration, from tools.evaluate")
     add("--without-qta", action="store_true", help="hide the qTA features from the BLSTM")
     for field in dataclasses.fields(Recipe):
@@ -66,7 +68,7 @@ def main(argv: list[str] | None = None) -> None:
         **{field.name: getattr(args, field.name) for field in dataclasses.fields(Recipe)}
     )
     prepared = cache(lambda: load_prepared(run))
-    augmenter = cache(lambda: Augmenter(prepared(), LONGEST_S, args.retoned))
+    augmenter = cache(lambda: Augmenter(prepared(), LONGEST_S, args.retoned, args.stray))
 
     if "prepare" in args.stages and not (run / "prepared.pickle").exists():
         prepare(args.manifests, args.noise, run)
@@ -95,6 +97,9 @@ def main(argv: list[str] | None = None) -> None:
             model = load_listener(args.start, recipe.dropout)
         else:
             model = Listener(recipe.width, recipe.dropout).to(DEVICE)
+        if args.keep_sounds:
+            for layer in ("front", "lower", "upper", "units"):
+                getattr(model.encoder, layer).requires_grad_(False)
         train_listener(model, pool, np.load(run / "held_out.npy"), run / "checkpoint.pt", recipe)
         with replacing(run / "listener.pt") as file:
             torch.save({name: value.half() for name, value in model.state_dict().items()}, file)

@@ -1,6 +1,6 @@
 // The app's own data. The server's is in ../sisheng.d.ts.
 
-import type { Region, Verdict } from "../sisheng.js";
+import type { Region, SoundNote, Verdict } from "../sisheng.js";
 
 /** Something to say. An empty prompt stands for free speech. */
 export interface Item {
@@ -14,6 +14,8 @@ export interface Item {
   typed?: boolean;
   /** The deck or the text that it is from, to which a choice of reading belongs. */
   list?: string;
+  /** Its place in a text, unless it has come out of turn, for review. */
+  at?: number;
 }
 
 /** Where the learner is. `choice` narrows the deck. */
@@ -25,11 +27,12 @@ export interface Place {
 
 export interface Deck {
   name: string;
+  /** One character, and then its traditional form if that differs. */
   emblem: string;
-  /** Whether items come in their own order the first time through. */
+  /** Whether items come in their own order. */
   ordered?: boolean;
-  /** A narrower choice within the deck, as values and their labels. */
-  choices?: { label: string; options(): [string, string][] };
+  /** A narrower choice within the deck, as values and their labels, or the Mandarin that stands for one. */
+  choices?: { label: string; options(): [value: string, label: string, opening?: string][] };
   items(choice: string): Item[] | Promise<Item[]>;
 }
 
@@ -47,6 +50,9 @@ export interface Mark {
   verdict: Verdict;
   /** Punctuation follows, so this syllable forms no pair with the next. */
   pause: boolean;
+  /** Toneless, and any note on its sound. Marks stored before there were notes have neither. */
+  pinyin?: string;
+  sound?: Pick<SoundNote, "part" | "expected" | "heard" | "group">;
 }
 
 /** In base64: 16-bit little-endian samples, or a whole file. */
@@ -61,10 +67,11 @@ export interface Assignment {
 
 /** What the tables hold. `item` is an item's prompt. */
 export interface Contents {
-  attempts: { item: string; kind: "speak" | "ear"; syllables: Mark[] };
+  attempts: { item: string; kind: "speak" | "ear"; syllables: Mark[]; typed?: boolean };
   clips: { item: string } & Clip;
-  /** `items` are those that the learner saw before saving; the first release kept none. */
-  texts: { text: string; items?: Pick<Item, "prompt" | "meaning">[] };
+  /** `items` are those that the learner saw before saving; the first release kept none.
+   * An edit makes a new record, whose `list` is the id of the first. */
+  texts: { text: string; items?: Pick<Item, "prompt" | "meaning" | "say">[]; title?: string; list?: string };
   /** The item's prompt with the learner's choice of readings in brackets, in one `list` or in all. */
   readings: { item: string; prompt: string; list?: string };
 }

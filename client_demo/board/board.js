@@ -11,8 +11,8 @@ import { expectedShape } from "./shapes.js";
 import { STYLES } from "./styles.js";
 import { livePath, scaleFor, syllablePaths } from "./traces.js";
 
-const NARROWEST_CELL_PX = 64;
-const LARGE_CELL_PX = 130;
+const NARROWEST_CELL_REM = 3.3;
+const LARGE_CELL_REM = 8;
 const FREE_COLUMNS = 10;
 const BLANK = { contour: "", target: "", phrase: "" };
 
@@ -214,12 +214,13 @@ export class ToneBoard extends Base {
 
   #layOut() {
     if (!this.#widthPx) return;
-    const fitting = Math.max(1, Math.floor(this.#widthPx / NARROWEST_CELL_PX));
+    const remPx = parseFloat(getComputedStyle(document.documentElement).fontSize);
+    const fitting = Math.max(1, Math.floor(this.#widthPx / (NARROWEST_CELL_REM * remPx)));
     const count = this.#free ? Math.min(fitting, FREE_COLUMNS) : this.#cells.length || 1;
     const rows = Math.ceil(count / fitting);
     this.#columns = Math.ceil(count / rows);
     if (this.#free) this.#grow(1);
-    const roomy = this.#widthPx / this.#columns >= LARGE_CELL_PX;
+    const roomy = this.#widthPx / this.#columns >= LARGE_CELL_REM * remPx;
     this.dataset.size = rows > 1 ? "small" : roomy ? "large" : "medium";
     this.style.setProperty("--columns", String(this.#columns));
     this.#cells.forEach(({ element }, i) => element.toggleAttribute("data-row-start", i % this.#columns === 0));

@@ -4,7 +4,7 @@
 /** @import { Style, Written } from "./writing.js" */
 import { el, fill, svg } from "./dom.js";
 import { NEUTRAL } from "./shapes.js";
-import { characters, language, markedPinyin, shown, spell, TONE_WORDS, toneName } from "./writing.js";
+import { characters, language, markedPinyin, partsOf, shown, spell, TONE_WORDS, toneName } from "./writing.js";
 
 const SIGNS = {
   correct: "m5 12.5 4.5 4.5L19 7",
@@ -36,6 +36,8 @@ export class Cell {
   #sound = el("span", { class: "sound" });
   #choice = el("span", { class: "choice" });
   #reading;
+  /** @type {{element: HTMLElement, text: string} | null} Where its letters stand, if notes on sounds are shown. */
+  #letters = null;
 
   /** @param {Written | null} reading null in free speech, where the cell shows the tone heard @param {Style} style */
   constructor(reading, style) {
@@ -60,11 +62,13 @@ export class Cell {
     const [citation, spoken] = [reading.citation, reading.spoken].map((tone) => spell(reading, tone, style));
     const hanzi = characters(reading, style);
     const punctuation = reading.punctuation && el("span", { class: "punctuation" }, reading.punctuation.slice(0, 1));
-    fill(this.#written, hanzi ?? spoken, punctuation);
+    const letters = el("span", { class: hanzi ? "spoken" : undefined }, spoken);
+    if (style.sounds !== false) this.#letters = { element: letters, text: spoken };
+    fill(this.#written, hanzi ?? letters, punctuation);
     this.#written.classList.toggle("hanzi", hanzi !== null);
     this.#written.lang = language(style);
     const changed = citation !== spoken && el("span", { class: "citation" }, citation);
-    fill(this.#sound, changed, el("span", { class: "spoken" }, hanzi ? spoken : toneName(reading.spoken)));
+    fill(this.#sound, changed, hanzi ? letters : el("span", { class: "spoken" }, toneName(reading.spoken)));
     this.element.toggleAttribute("data-polyphone", Boolean(reading.alternatives?.length));
     if (hanzi) this.#sound.append(unseen(`, ${toneName(reading.spoken)}, `));
     const { foreign_before: before, foreign_after: after } = reading;
@@ -80,6 +84,7 @@ export class Cell {
     if (syllable) element.dataset.verdict = verdict ?? "heard";
     else delete element.dataset.verdict;
     if (this.#reading) {
+      this.#markLetters(syllable?.sound);
       // Where the key gave two readings, say so if it was the other one.
       const other = !!heard && !!syllable?.choice && syllable.choice !== this.#reading.pinyin;
       fill(this.#choice, other && `read as ${markedPinyin(syllable.choice ?? "", heard)}`);
@@ -90,6 +95,16 @@ export class Cell {
       element.disabled = !heard;
       element.ariaHidden = String(!heard);
     }
+  }
+
+  /** @param {Syllable["sound"] | undefined} note */
+  #markLetters(note) {
+    if (!this.#letters) return;
+    const { element, text } = this.#letters;
+    const parts = Object.entries(partsOf(text));
+    if (note)
+      fill(element, ...parts.map(([part, its]) => (part === note.part ? el("mark", { title: note.text }, its) : its)));
+    else if (element.childElementCount) fill(element, text);
   }
 
   /** @param {Partial<Record<(typeof LINES)[number], string>>} paths */

@@ -1,14 +1,36 @@
 // One cell a syllable, each a five-level plot above its text. Cells wrap like words.
 // The element brings these with it, so that a page needs no stylesheet of ours.
 
+/** Each in the light and in the dark. */
+const COLOURS = Object.entries({
+  accent: ["#2b4590", "#a7bcff"],
+  quiet: ["#5d6270", "#a5a9b5"],
+  line: ["#e3dfd6", "#30343e"],
+  target: ["#b96a00", "#f0b05a"],
+  model: ["#9b3aa6", "#e59cf0"],
+  correct: ["#146c4b", "#72d6a8"],
+  wrong: ["#b0301f", "#ff9d8d"],
+  unsure: ["#7d5900", "#e8c265"],
+});
+
 export const STYLES = String.raw`
+/* Safari before 17.5 has no light-dark(), and would draw no lines at all. */
 sisheng-board {
-  --accent: var(--sisheng-accent, light-dark(#2b4590, #a7bcff));
-  --quiet: var(--sisheng-quiet, light-dark(#5d6270, #a5a9b5));
-  --line: var(--sisheng-line, light-dark(#e3dfd6, #30343e));
+  ${COLOURS.map(([name, [light]]) => `--own-${name}: ${light};`).join("")}
+}
+@supports (color: light-dark(#000, #fff)) {
+  sisheng-board {
+    ${COLOURS.map(([name, both]) => `--own-${name}: light-dark(${both});`).join("")}
+  }
+}
+
+sisheng-board {
+  --accent: var(--sisheng-accent, var(--own-accent));
+  --quiet: var(--sisheng-quiet, var(--own-quiet));
+  --line: var(--sisheng-line, var(--own-line));
   --aim: color-mix(in srgb, var(--accent) 14%, transparent);
-  --target: light-dark(#b96a00, #f0b05a);
-  --model: light-dark(#9b3aa6, #e59cf0);
+  --target: var(--own-target);
+  --model: var(--own-model);
   --plot: 168px;
   --hanzi-size: 3rem;
   display: grid;
@@ -52,13 +74,13 @@ sisheng-board [data-verdict] {
   --wash: color-mix(in srgb, var(--verdict) 8%, transparent);
 }
 sisheng-board [data-verdict="correct"] {
-  --verdict: var(--sisheng-correct, light-dark(#146c4b, #72d6a8));
+  --verdict: var(--sisheng-correct, var(--own-correct));
 }
 sisheng-board [data-verdict="wrong"] {
-  --verdict: var(--sisheng-wrong, light-dark(#b0301f, #ff9d8d));
+  --verdict: var(--sisheng-wrong, var(--own-wrong));
 }
 sisheng-board :is([data-verdict="close"], [data-verdict="unsure"]) {
-  --verdict: var(--sisheng-unsure, light-dark(#7d5900, #e8c265));
+  --verdict: var(--sisheng-unsure, var(--own-unsure));
 }
 sisheng-board [data-verdict="missed"] {
   --verdict: var(--quiet);
@@ -108,7 +130,7 @@ sisheng-board .cell[data-row-start] .plot::after {
   left: -16px;
   color: var(--quiet);
   content: "5\A 4\A 3\A 2\A 1";
-  font-size: 0.6875rem;
+  font-size: min(11px, var(--plot) / 6);
   line-height: calc(var(--plot) / 6);
   white-space: pre;
 }
@@ -177,6 +199,13 @@ sisheng-board .cell :is(.foreign, .choice) {
 sisheng-board .cell .sound {
   font-size: max(0.9375rem, var(--hanzi-size) * 0.42);
 }
+sisheng-board .cell mark {
+  border-radius: 4px;
+  background: color-mix(in srgb, var(--target) 22%, transparent);
+  color: inherit;
+  text-decoration: underline wavy var(--target) 1.5px;
+  text-underline-offset: 4px;
+}
 sisheng-board .cell .citation {
   color: var(--quiet);
   font-size: 0.75em;
@@ -226,6 +255,19 @@ sisheng-board .cell .verdict .icon {
   }
   sisheng-board[data-size="medium"] {
     --hanzi-size: 1.875rem;
+  }
+}
+@media (max-height: 700px) {
+  sisheng-board,
+  sisheng-board[data-size] {
+    --plot: clamp(78px, 18vh, 120px);
+    --hanzi-size: 1.875rem;
+    min-height: 0;
+  }
+  sisheng-board[data-size="small"] {
+    --plot: 54px;
+    --hanzi-size: 1.375rem;
+    row-gap: 2px;
   }
 }
 `;

@@ -4,7 +4,7 @@
 import { NEUTRAL } from "./shapes.js";
 
 /** @typedef {PromptSyllable & Partial<Reading>} Written A syllable, perhaps with more ways to write it. */
-/** @typedef {{script?: "simplified" | "traditional", notation?: "pinyin" | "zhuyin"}} Style */
+/** @typedef {{script?: "simplified" | "traditional", notation?: "pinyin" | "zhuyin", sounds?: boolean}} Style */
 
 export const TONE_WORDS = ["", "level", "rising", "low", "falling", "light"];
 const PINYIN_MARKS = ["", "\u0304", "\u0301", "\u030c", "\u0300", ""];
@@ -29,6 +29,12 @@ export function spell({ pinyin, zhuyin }, tone, { notation }) {
   const letters = zhuyin.replace(/[ˊˇˋ˙]/g, "");
   // The ㄦ of erhua follows the mark.
   return (tone === NEUTRAL ? "˙" : "") + letters.replace(/^(.+?)(ㄦ?)$/, `$1${ZHUYIN_MARKS[tone]}$2`);
+}
+
+/** A syllable in pinyin or zhuyin, cut after its initial. @param {string} syllable */
+export function partsOf(syllable) {
+  const initial = /^˙?(?:[zcs]h|[b-df-hj-np-tw-zㄅ-ㄙ])?/.exec(syllable)?.[0] ?? "";
+  return { initial, final: syllable.slice(initial.length) };
 }
 
 /** Null for a prompt that was typed as sounds. @param {Written} syllable @param {Style} style */

@@ -33,7 +33,9 @@ from sisheng.protocol import (
     ReadRequest,
     Refusal,
     Request,
+    SayRequest,
     ServerMessage,
+    SpeechAnswer,
     Start,
 )
 
@@ -163,6 +165,12 @@ class Client:
         return await self._ask(
             MelodyRequest(prompt=prompt, region=region, voice=voice, speed=speed)
         )
+
+    async def say(
+        self, prompt: str, region: Region = "mainland", voice: Voice | None = None, speed: float = 1
+    ) -> SpeechAnswer:
+        """The prompt in the synthetic voice."""
+        return await self._ask(SayRequest(prompt=prompt, region=region, voice=voice, speed=speed))
 
     async def correct(
         self, tones: list[int | None] | None = None, speed: float = 1

@@ -26,6 +26,7 @@ from sisheng.pitch.voice import checked_voice, new_range
 
 if TYPE_CHECKING:
     from sisheng.audio.files import Source
+    from sisheng.feedback.synthesis.speech import Speech
 
 Prompt = str | Sequence[PromptSyllable] | None
 
@@ -70,7 +71,7 @@ class Engine:
             raise InputError(
                 f"There are {len(spans)} marked syllables, but the prompt has {len(syllables)}."
             )
-        task = Task(attempt, syllables, spans, strictness, auto_end, checked_voice(voice))
+        task = Task(attempt, syllables, spans, strictness, region, auto_end, checked_voice(voice))
         return Session(self._models, task, checked_rate(sample_rate))
 
     def check(
@@ -97,6 +98,21 @@ class Engine:
             session.feed(block)
         session.flush()
         return session.result()
+
+    def say(
+        self,
+        prompt: str | Sequence[PromptSyllable],
+        speed: float = 1.0,
+        voice: Voice | Mapping[str, Any] | None = None,
+        *,
+        region: Region = "mainland",
+    ) -> "Speech":
+        """The prompt in a synthetic voice. A `speed` below 1 is slower, and a `voice` from a
+        result gives it that speaker's range."""
+        from sisheng.feedback.synthesis.speech import speak  # Late: most hosts only listen.
+
+        syllables = parse_prompt(prompt, region) if isinstance(prompt, str) else list(prompt)
+        return speak(syllables, checked_voice(voice), speed)
 
     def step(self, sessions: Sequence[Session]) -> list[list[Event]]:
         """Work through what the sessions have queued, as one batch; each one's events.

@@ -37,3 +37,9 @@ class ModelError(SishengError):
     """A model file is missing or does not fit this release."""
 
     code = "bad_model"
+
+
+class DownloadError(SishengError):
+    """The native recordings could not be fetched."""
+
+    code = "download"

@@ -13,6 +13,8 @@ Verdict = Literal["correct", "wrong", "unsure", "missed"]
 Reason = Literal["near_tie", "no_pitch", "noise", "clipping", "other_syllable", "not_heard"]
 Region = Literal["mainland", "taiwan"]
 AsideKind = Literal["other", "retaken"]
+Part = Literal["initial", "final"]
+Group = Literal["aspiration", "sibilants", "r_l_n", "nasals", "u_umlaut", "vowels"]
 
 
 class Voice(Struct, frozen=True):
@@ -60,6 +62,17 @@ class Hint(Struct):
 
     code: str
     text: str
+
+
+class SoundNote(Struct, frozen=True):
+    """A consonant or vowel that was said as one that learners confuse with it."""
+
+    part: Part
+    expected: Annotated[str, Meta(description="Such as zh or ang, with ü as v")]
+    heard: str
+    text: Annotated[str, Meta(description="What to do with tongue, lips or breath")]
+    group: Group
+    pinyin: Annotated[str | None, Meta(description="The syllable heard; null if there is none")]
 
 
 class Advice(Struct):
@@ -148,6 +161,7 @@ class Syllable(Event, tag="syllable", kw_only=True):
     pinyin: str | None = None
     accepted: list[int] | None = None
     choice: Annotated[str | None, Meta(description="Which of the choices was heard")] = None
+    sound: Annotated[SoundNote | None, Meta(description="In final events only")] = None
 
 
 class Result(Event, tag="result", kw_only=True):

@@ -61,6 +61,15 @@ class MelodyRequest(Request, tag="melody", kw_only=True):
     speed: Speed = 1.0
 
 
+class SayRequest(Request, tag="say", kw_only=True):
+    """Say this prompt in the synthetic voice: in its own range, or in that of `voice`."""
+
+    prompt: str
+    region: Region = "mainland"
+    voice: Voice | None = None
+    speed: Speed = 1.0
+
+
 class CorrectRequest(Request, tag="correct", kw_only=True):
     """Say the last finished attempt with the prompt's tones, or with `tones` (null keeps one)."""
 
@@ -74,6 +83,15 @@ class CheckOptions(Struct):
     prompt: Annotated[str | None, Meta(description="Hanzi, pinyin or zhuyin")] = None
     region: Region = "mainland"
     strictness: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    voice: Annotated[str | None, Meta(description="From an earlier result, as JSON")] = None
+
+
+class SayOptions(Struct):
+    """In the query of `GET /v1/say`."""
+
+    prompt: Annotated[str, Meta(description="Hanzi, pinyin or zhuyin")]
+    region: Region = "mainland"
+    speed: Speed = 1.0
     voice: Annotated[str | None, Meta(description="From an earlier result, as JSON")] = None
 
 
@@ -103,6 +121,12 @@ class MelodyAnswer(SoundAnswer, tag="melody", kw_only=True):
     spans: list[Times]
 
 
+class SpeechAnswer(SoundAnswer, tag="speech", kw_only=True):
+    """The prompt in the synthetic voice. `spans` has each syllable's start and end."""
+
+    spans: list[Times]
+
+
 class CorrectionAnswer(SoundAnswer, tag="correction", kw_only=True):
     """The speaker's own voice with other tones. A missed syllable has no span."""
 
@@ -116,9 +140,17 @@ class Refusal(Error, tag="error", kw_only=True):
     id: Id | None = None
 
 
-ClientMessage = Start | End | ReadRequest | MelodyRequest | CorrectRequest
+ClientMessage = Start | End | ReadRequest | MelodyRequest | SayRequest | CorrectRequest
 ServerMessage = (
-    Ready | Pitch | Syllable | Result | Refusal | ReadingAnswer | MelodyAnswer | CorrectionAnswer
+    Ready
+    | Pitch
+    | Syllable
+    | Result
+    | Refusal
+    | ReadingAnswer
+    | MelodyAnswer
+    | SpeechAnswer
+    | CorrectionAnswer
 )
 
 

@@ -14,6 +14,8 @@ from tools.bench.browser import write_microphone
 RATE = 48000
 FIXTURE = Path(__file__).with_name("progress-v1.json")
 
+RETURNING = """try { localStorage["sisheng.1.home"] ??= '"practice"'; } catch {}"""
+
 # Notes each sound that the page plays, and whether the page was listening at the time.
 WATCH_PLAYBACK = """
 window.played = [];
@@ -81,6 +83,7 @@ class Learner:
 
     def say(self, speech):
         self.will_say(speech)
+        self.page.evaluate("document.getElementById('summary').replaceChildren()")
         self["#speak"].click()
         self.wait_for_result()
 
@@ -92,6 +95,15 @@ class Learner:
         with self.page.expect_file_chooser() as chooser:
             self[button].click()
         chooser.value.set_files({"name": name, "mimeType": "", "buffer": contents})
+
+    def readings(self):
+        """The prompt on the stage, as the pinyin that `say` takes."""
+        expect(self.cells.first).to_be_visible()
+        return self.page.evaluate("""async () => {
+          const {scene} = await import("./app/practice/stage.js");
+          await scene.ready;
+          return scene.readings.map(({pinyin, spoken}) => pinyin + spoken).join(" ");
+        }""")
 
     def check_file(self, pinyin):
         """Quicker than speaking, where a test only needs a result on screen."""

@@ -17,7 +17,7 @@ def test_speaking_gives_live_verdicts_and_a_correction(app_server, tmp_path):
         VirtualMicrophone() as microphone,
         firefox(tmp_path, os.environ | microphone.environment) as page,
     ):
-        page.open(app_server.url)
+        page.open(f"{app_server.url}#practice")
         page.wait_until(f"{VERDICTS}.length === 2")
         page.evaluate(f"(() => {{ {WATCH_PLAYBACK} }})()")
         page.evaluate("document.getElementById('speak').click()")

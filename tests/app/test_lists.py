@@ -22,6 +22,7 @@ def test_a_text_is_previewed_then_read_in_order_and_can_be_deleted(learner):
     expect(learner.cells).to_have_count(3)
     learner.click("Next")
     expect(learner[".cell .written"]).to_have_text(["你", "呢？"])
+    learner.click("Edit")
     learner.click("Delete")
     expect(learner["#text"]).to_be_visible()
     learner.click("Undo")
@@ -50,7 +51,8 @@ def test_a_cards_own_sound_is_its_model(learner):
     learner.give_file("#open-list", "words.apkg", cards)
     expect(learner["#preview"]).to_contain_text("with sound")
     learner.click("Save and practise")
-    samples, rate = learner.hear(learner["#play-model"].click)
+    expect(learner["#model-source"]).to_contain_text("your clip")
+    samples, rate = learner.hear(learner["#listen"].click)
     assert len(samples) > 0.2 * rate
     assert learner.export()["version"] == 2
 
@@ -71,7 +73,7 @@ def test_a_text_of_version_1_keeps_its_history(learner):
     learner.go("practice")
     learner.click("My texts")
     expect(learner[".spoken"]).to_have_text(["zhǎng"])
-    learner.say("zhang3")
+    learner.say(say("zhang3", RATE, speaker=5))  # the man says it in creak, with little pitch
     learner.go("progress")
     expect(learner["#totals dd"].first).to_have_text("2")
     assert [one["item"] for one in learner.export()["attempts"]] == ["长", "长"]

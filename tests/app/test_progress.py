@@ -4,7 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.app.learner import FIXTURE, attempt
+from tests.app.learner import FIXTURE, RATE, attempt, wav
+from tests.recordings import say
 
 DAY_MS = 86_400_000
 TABLES = ["attempts", "clips", "texts", "readings"]
@@ -13,14 +14,13 @@ TABLES = ["attempts", "clips", "texts", "readings"]
 def test_version_1_opens_and_exports_unchanged(learner):
     learner.import_file(FIXTURE.read_bytes())
     expect(learner.notice).to_contain_text("Imported 7 attempts, 1 clip, 1 text and 1 reading.")
-    expect(learner["[data-pair='3-3']"]).to_have_text("50%")
-    expect(learner["[data-pair='1-2']"]).to_have_text("100%")
+    expect(learner["[data-pair='3-3']"]).to_have_text("50% of 2")
+    expect(learner["[data-pair='1-2']"]).to_have_text("100% of 1")
     expect(learner["[data-pair='3-4']"]).to_have_text("–")
     expect(learner["#confusions li"]).to_have_text(["Meant tone 3, said tone 21 of 3"])
     expect(learner["#trend b"]).to_have_text(["75%", "100%"])
     assert learner.export() == json.loads(FIXTURE.read_bytes())
 
-    # Not 2-3: that deck may draw 苹果, and the text below would then open on its second line.
     learner["[data-pair='1-2']"].click()
     expect(learner["#choice"]).to_have_value("1-2")
     learner.click("My texts")
@@ -28,14 +28,58 @@ def test_version_1_opens_and_exports_unchanged(learner):
     learner.type_phrase("长")
     expect(learner[".spoken"]).to_have_text("zhǎng")
     learner.type_phrase("妈")
+    expect(learner["#model-source"]).to_contain_text("your clip")
+
+
+def test_what_the_first_releases_app_stored_opens_whole(visit, app_server, first_release):
+    learner = visit()
+    page, files = learner.page, first_release / "client_demo"
+
+    def old_app(route):
+        path = files / (route.request.url.removeprefix(app_server.url) or "index.html")
+        route.fulfill(path=path) if path.is_file() else route.fallback()
+
+    page.goto(f"{app_server.url}healthz")
+    page.evaluate("""() => new Promise((done) => {
+      localStorage.clear();
+      indexedDB.deleteDatabase("sisheng").onsuccess = done;
+    })""")
+    page.route("**/*", old_app)
+    page.goto(app_server.url)
+    expect(learner["#melody"]).to_be_visible()
+    learner.paste_text("大家 - everyone\n很长")
+    learner.say("da4 jia4")
+    learner.give_file("#import-model", "teacher.wav", wav(say("da4 jia1", RATE, speaker=5)))
     expect(learner["#play-model"]).to_be_visible()
+    learner.click("Next")
+    learner.cells.nth(1).click()
+    learner.click("zhǎng")
+    expect(learner[".spoken"]).to_have_text(["hén", "zhǎng"])
+    learner.choose_setting("Traditional")
+    stored = learner.export()
+    assert [len(stored[table]) for table in TABLES] == [1, 1, 1, 1]
+
+    page.unroute("**/*")
+    page.goto(app_server.url)
+    expect(learner["#today"]).to_be_visible()
+    assert learner.export() == stored
+    learner.go("practice")
+    expect(learner[".cell .written"]).to_have_text(["很", "長"])
+    expect(learner[".spoken"]).to_have_text(["hén", "zhǎng"])
+    learner.click("My texts")
+    expect(learner["#model-source"]).to_contain_text("your clip")
+
+    elsewhere = visit()
+    elsewhere.import_file(json.dumps(stored).encode())
+    expect(elsewhere.notice).to_contain_text("Imported")
+    assert elsewhere.export() == stored
 
 
 def test_a_reload_keeps_the_item_the_voice_and_the_progress(learner):
     learner.type_phrase("中国")
     learner.say("zhong1 guo4")
     learner.go("progress")
-    expect(learner["[data-pair='1-2']"]).to_have_text("0%")
+    expect(learner["[data-pair='1-2']"]).to_have_text("0% of 1")
     voice = learner.call("store/settings", "setting", "voice")
     assert voice["seconds"] > 0.1
 

@@ -1,13 +1,15 @@
 """How prompts are chosen, cut up and written."""
 
 import itertools
+from typing import get_args
 
 import pytest
 from playwright.sync_api import expect
 
-from sisheng.events import Voice
+from sisheng.events import Group, Voice
 from sisheng.feedback.shapes import scale_of, shape_of
 from sisheng.mandarin import describe, parse_prompt
+from sisheng.mandarin.contrasts import rivals_of
 from sisheng.mandarin.spelling import marked, zhuyin
 
 
@@ -37,9 +39,13 @@ def test_a_polyphones_reading_can_be_picked_and_is_remembered(learner):
 
 def test_built_in_decks_agree_with_the_engine(learner):
     decks = learner.page.evaluate(
-        """async () => ({
-          ...await import("./app/decks/words.js"), ...await import("./app/decks/sentences.js")
-        })"""
+        """async () => {
+          const files = ["words", "sentences", "changes", "dialogues", "sounds"];
+          const modules = await Promise.all(files.map((name) => import(`./app/decks/${name}.js`)));
+          const {DIALOGUES, CONTRASTS, ...plain} = Object.assign({}, ...modules);
+          for (const [group, {items}] of Object.entries(CONTRASTS)) plain[group] = items;
+          return {...plain, ...DIALOGUES};
+        }"""
     )
     for item in itertools.chain(*decks.values()):
         syllables = parse_prompt(item["prompt"])
@@ -50,6 +56,13 @@ def test_built_in_decks_agree_with_the_engine(learner):
     for item in decks["MINIMAL_PAIRS"]:
         one, other = ([s.pinyin for s in parse_prompt(w)] for w in item["prompt"].split("，"))
         assert one == other, item["prompt"]
+    for group in get_args(Group):
+        for item in decks[group]:
+            one, other = parse_prompt(item["prompt"])
+            assert one.spoken == other.spoken
+            assert (group, other.pinyin) in [(r.group, r.pinyin) for r in rivals_of(one.pinyin)]
+    sentences = [item["prompt"] for name in decks if "SENTENCES" in name for item in decks[name]]
+    assert len(set(sentences)) == len(sentences) >= 300
 
 
 def test_the_picture_uses_the_engines_shapes_and_scale(learner):

@@ -1,11 +1,15 @@
 """Dropped files, and native models: imported, recorded or served."""
 
+import os
+
 import numpy as np
 from playwright.sync_api import expect
 
 from tests.app.learner import RATE, wav
 from tests.cli.encoders import FORMS
 from tests.recordings import say
+from tests.server.process import Server
+from tests.source import Source, mp3
 
 
 def test_dropped_files_of_any_common_form_give_the_same_verdicts(learner, tmp_path):
@@ -44,12 +48,12 @@ def test_a_file_that_cannot_be_graded_says_why(learner):
 
 def test_a_served_clip_is_found_by_either_script(learner):
     learner.type_phrase("学习")
-    expect(learner["#play-model"]).to_be_visible()
+    expect(learner["#model-source"]).to_contain_text("server’s recording")
     assert all(line[-1] > min(line) for line in learner.lines("model"))
-    samples, rate = learner.hear(learner["#play-model"].click)
+    samples, rate = learner.hear(learner["#listen"].click)
     assert len(samples) > 0.3 * rate
     learner.type_phrase("学校")
-    expect(learner["#play-model"]).to_be_hidden()
+    expect(learner["#model-source"]).to_contain_text("synthetic")
     assert not any(learner.lines("model"))
 
 
@@ -65,16 +69,40 @@ def test_an_imported_model_lies_over_the_learners_contour_and_is_kept(learner):
     assert abs(model - own) < 2
 
     learner.click("Remove")
-    expect(learner["#play-model"]).to_be_hidden()
+    expect(learner["#model-source"]).to_contain_text("synthetic")
     learner.click("Undo")
-    expect(learner["#play-model"]).to_be_visible()
+    expect(learner["#model-source"]).to_contain_text("your clip")
 
 
 def test_a_recorded_model_is_not_taken_for_the_learner(learner):
     learner.type_phrase("大家")
     learner.will_say(say("da4 jia1", RATE, speaker=5))
     learner.click("Record")
-    expect(learner["#play-model"]).to_be_visible()
+    expect(learner["#model-source"]).to_contain_text("your clip")
     assert learner.call("store/settings", "setting", "voice") is None
     saved = learner.export()
     assert ([clip["item"] for clip in saved["clips"]], saved["attempts"]) == (["大家"], [])
+
+
+def test_native_recordings_come_on_one_click_and_only_with_the_items_reading(visit, tmp_path):
+    words = {"大家": mp3("da4 jia1"), "中国": mp3("zhong4 guo4")}
+    with Source(words, {"da4": mp3("da4")}) as source:
+        where = {"SISHENG_RECORDINGS": str(tmp_path), "SISHENG_RECORDINGS_MIRROR": source.url}
+        with Server(env=os.environ | where) as server:
+            learner = visit(server.url)
+            learner.type_phrase("大家")
+            expect(learner["#model-source"]).to_contain_text("synthetic")
+            learner["#offer-natives"].click()
+            expect(learner["#natives-offer"]).to_contain_text("108 MB, under the licence CC BY-SA")
+            assert source.asked == []
+            source.troubles = {"中国.mp3": 429}
+            learner.click("Download")
+            expect(learner["#natives-state"]).to_contain_text("refused")
+            source.troubles = {}
+            learner.click("Try again")
+            expect(learner["#natives-state"]).to_contain_text("They are here")
+            learner.go("practice")
+            expect(learner["#model-source"]).to_contain_text("Yue Tan")
+            for phrase, voice in ("中国", "synthetic"), ("大", "Chen Wang"), ("小", "synthetic"):
+                learner.type_phrase(phrase)
+                expect(learner["#model-source"]).to_contain_text(voice)

@@ -63,7 +63,7 @@ def test_a_phone_is_led_from_the_link_to_the_app(playwright, tmp_path):
         with playwright.chromium.launch(**chromium) as browser:
             page = browser.new_page(**playwright.devices["Pixel 7"])
             page.goto(link)
-            expect(page.locator(".cell").first).to_be_visible()
+            expect(page.locator("#begin")).to_be_visible()
             assert page.url.startswith(f"https://{ADDRESS}:")
             assert page.evaluate("isSecureContext && Boolean(navigator.mediaDevices)")
         assert (server.stop(), server.log) == (0, "")

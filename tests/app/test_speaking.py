@@ -21,7 +21,7 @@ def test_one_click_on_a_first_visit_gives_live_feedback(learner):
     expect(learner[".cell .written"]).to_have_text(["你", "好"])
     expect(learner[".citation, .spoken"]).to_have_text(["nǐ", "ní", "hǎo"])
     expect(learner["#rules"]).to_contain_text("Before another third tone")
-    expect(learner["footer"]).to_contain_text("tones, not consonants and vowels")
+    expect(learner["footer"]).to_contain_text("tones alone")
 
     learner.will_say(say("ni2 hao3", RATE, gap=0.8))
     learner.page.evaluate("""() => {
@@ -79,12 +79,12 @@ def test_playback_is_never_graded(learner, engine):
     learner.will_say(np.zeros(RATE))
     learner.click("Speak")
     expect(learner["body"]).to_have_attribute("data-phase", "listening")
-    samples, rate = learner.hear(lambda: learner.click("Melody"))
+    samples, rate = learner.hear(lambda: learner.click("Listen"))
     assert len(samples) > 0.4 * rate
     assert learner.page.evaluate("played[0].phase") == "idle"
 
     learner["#slow"].check()
-    learner.hear(lambda: learner.page.keyboard.press("Escape") or learner.click("Melody"))
+    learner.hear(lambda: learner.page.keyboard.press("Escape") or learner.click("Listen"))
     learner.click("Speak")
     learner.wait_until("document.body.dataset.phase === 'listening'")
     assert learner.page.evaluate("played.every(sound => sound.over)")
@@ -98,7 +98,7 @@ def test_each_deck_can_be_practised(visit):
         ("Tone pairs", "Tone 1 + tone 2", "中国", "zhong1 guo2"),
         ("Minimal pairs", None, "买，卖", "mai3 mai4"),
         ("HSK words", "HSK 1", "看", "kan4"),
-        ("Sentences", None, "没问题。", "mei2 wen4 ti2"),
+        ("Sentences", "Level 1", "没问题。", "mei2 wen4 ti2"),
     ]
     learner = visit(script="Math.random = () => 0;")
     due = [attempt(item, 0, [1], "wrong") for _, _, item, _ in decks]
@@ -182,22 +182,6 @@ def test_a_sentence_gets_its_phrase_curve_and_advice(learner):
     assert sum(map(bool, learner.lines("phrase"))) >= 9
     expect(learner[".advice"].first).to_contain_text("Phrasing.")
     expect(learner["#announcement"]).to_contain_text("Phrasing.")
-
-
-def test_ear_training_plays_the_learners_own_syllable(visit, engine):
-    learner = visit(script="Math.random = () => 0.9;")
-    learner.go("ear")
-    learner.will_say("ma1")
-    question = learner.hear(learner["#ear-speak"].click)
-    assert heard_tones(engine, question, "ma1") == [4]
-
-    learner.page.keyboard.press("2")
-    expect(learner["#ear-cue"]).to_contain_text("That was tone 4")
-    learner.click("Next")
-    learner["#ear-choices button"].nth(3).click()
-    expect(learner["#ear-score"]).to_have_text("1 of 2 right")
-    learner.go("progress")
-    expect(learner["#totals"]).to_contain_text("Right by ear lately50%")
 
 
 def test_the_board_follows_a_learner_who_goes_back_to_mend_a_word(learner):

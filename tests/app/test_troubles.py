@@ -70,13 +70,29 @@ def test_a_server_restart_in_mid_attempt(visit):
     expect(learner["#connection"]).to_contain_text("Reconnecting")
     expect(learner.notice).to_contain_text("that attempt was not graded")
     assert learner.verdicts() == [None] * 4
+    learner.click("Speak")
+    expect(learner.notice).to_contain_text("The server cannot be reached")
 
     with Server(port=first.port):
         expect(learner["#connection"]).to_contain_text("Reconnected")
+        expect(learner.notice).to_be_empty()
         learner.type_phrase("骂")
         learner.say("ma4")
         assert learner.verdicts() == ["correct"]
         assert len(learner.export()["attempts"]) == 1
+
+
+def test_stop_works_when_the_server_hangs(visit):
+    with Server() as server:
+        learner = visit(server.url)
+        learner.type_phrase("妈妈骂马")
+        learner.will_say(say("ma1 ma1 ma4 ma3", RATE, gap=3))
+        learner.click("Speak")
+        expect(learner.cells.first).to_have_attribute("data-verdict", "correct")
+        server.family()[0].suspend()
+        learner.click("Stop")
+        expect(learner.notice).to_contain_text("The server is not answering")
+        expect(learner["#speak"]).to_have_text("Speak")
 
 
 def test_a_token_leaves_the_address_and_outlives_a_wrong_link(visit):
@@ -91,7 +107,7 @@ def test_a_token_leaves_the_address_and_outlives_a_wrong_link(visit):
 
 def test_the_page_asks_for_a_token(browser):
     with Server("--token", "a+b") as server, browser.new_page() as page:
-        page.goto(server.url)
+        page.goto(f"{server.url}#practice")
         page.get_by_label("Paste the token").fill("a b")
         page.keyboard.press("Enter")
         expect(page.get_by_text("The last one was not right")).to_be_visible()
@@ -109,7 +125,7 @@ def test_a_first_start_says_that_it_compiles_and_the_page_shows_it(browser, tmp_
         while not (link := re.search(r"Compiling.* (http\S+)", server.log)):
             assert server.process.poll() is None
             time.sleep(0.1)
-        page.goto(link[1])
+        page.goto(f"{link[1]}#practice")
         expect(page.locator("#connection")).to_contain_text("Compiling for this computer")
         assert page.request.get(f"{link[1]}healthz").status == 503
         (tmp_path / "go on").touch()

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from sisheng.pipeline.units import ANY_SYLLABLE, units_of
 from sisheng.pipeline.verdicts import Evidence, judge
+from sisheng.units import ANY_SYLLABLE, units_of
 from tests.recordings import say
 from tools.evaluation import alterations
 from tools.evaluation.trial import Examiner, true_prompt

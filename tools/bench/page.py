@@ -100,7 +100,7 @@ def main() -> None:
                     viewport={"width": width, "height": height}, permissions=["microphone"]
                 ) as page:
                     page.add_init_script(PROBE)
-                    page.goto(server.url)
+                    page.goto(f"{server.url}#practice")
                     page.wait_for_selector(".cell")
                     measure(page, prompt)
 

@@ -10,10 +10,10 @@ from sisheng.audio.clock import STEP_FRAMES, STEP_SAMPLES
 from sisheng.events import Voice
 from sisheng.pipeline.inputs import inputs_of_recording
 from sisheng.pipeline.stretch import Stretch, stretch_of
-from sisheng.pipeline.units import ANY_SYLLABLE, FIRST_INITIAL, FIRST_OPENING, units_of
 from sisheng.pitch.network import Weights
 from sisheng.pitch.tracker import ROW_LAG, rows_of
 from sisheng.pitch.voice import new_range
+from sisheng.units import ANY_SYLLABLE, FIRST_INITIAL, FIRST_OPENING, units_of
 from tools.training.augment import Take
 from tools.training.examples import UNKNOWN, jittered
 

@@ -1,20 +1,17 @@
 """The second hearing to the file that the engine loads, and back."""
 
-import tempfile
-import warnings
 from pathlib import Path
 
 import onnx
 import torch
 from onnx.numpy_helper import to_array
-from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
 from sisheng.audio.clock import STEP_FRAMES
 from sisheng.pipeline.features import FEATURES
 from sisheng.pipeline.stretch import MEL_BANDS, PITCH_CUES, SYLLABLE_PARTS, Stretch
-from sisheng.storage import write_whole
 from tools.second.network import SecondHearing
+from tools.training.export import onnx_of, write_quantised
 
 
 class _OneStretch(nn.Module):
@@ -38,30 +35,11 @@ def export_second(model: SecondHearing, path: Path) -> None:
     )
     axes = {"mel": {1: "frames"}, "pitch": {0: "steps"}, "parts": {0: "syllables", 2: "steps"}}
     axes |= {name: {0: "syllables"} for name in ("features", "shapes", "sounds")}
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        draft = Path(folder) / "second.onnx"
-        torch.onnx.export(
-            _OneStretch(model.cpu()).eval(),
-            example,
-            draft,
-            dynamo=False,
-            do_constant_folding=False,
-            input_names=list(Stretch._fields),
-            output_names=["shapes", "sounds"],
-            dynamic_axes=axes,
-            opset_version=20,
-        )
-        graph = onnx.load(draft).graph
-        others = [node.name for node in graph.node if "/whisper/" not in node.name]
-        quantize_dynamic(
-            draft,
-            draft,
-            op_types_to_quantize=["MatMul"],
-            nodes_to_exclude=others + [f"{name}_MatMul" for name in others],
-            per_channel=True,
-            reduce_range=True,  # seven bits cannot overflow the sums of processors without VNNI
-        )
-        write_whole(path, draft.read_bytes())
+    inputs = dict(zip(Stretch._fields, example, strict=True))
+    graph = onnx_of(_OneStretch(model.cpu()), inputs, ["shapes", "sounds"], axes)
+    others = [node.name for node in graph.graph.node if "/whisper/" not in node.name]
+    excluded = others + [f"{name}_MatMul" for name in others]
+    write_quantised(graph, path, op_types_to_quantize=["MatMul"], nodes_to_exclude=excluded)
 
 
 def load_second(path: Path, dropout: float = 0.0) -> SecondHearing:

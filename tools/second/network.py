@@ -9,14 +9,13 @@ from torch.nn.functional import avg_pool1d, gelu, scaled_dot_product_attention
 from sisheng.audio.clock import STEP_FRAMES
 from sisheng.pipeline.features import FEATURES
 from sisheng.pipeline.stretch import MEL_BANDS, PITCH_CUES, SYLLABLE_PARTS
-from sisheng.pipeline.units import FINALS, INITIALS
+from sisheng.units import FINALS, INITIALS
+from tools.training.networks import SHAPES
 
 PRETRAINED = "openai/whisper-base"
 WIDTH, HEADS, LAYERS, POSITIONS = 512, 8, 5, 600
 FROZEN_LAYERS = 2
 """These run at Whisper's 50 frames a second. The rest are fine-tuned, at half that rate."""
-SHAPES = 6
-"""The five tones, and a contour that is none of them."""
 _PITCH_WIDTH, _SOUND_WIDTH, _SYLLABLE_WIDTH = 96, 96, 160
 
 

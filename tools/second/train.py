@@ -16,8 +16,8 @@ from torch.nn.functional import cross_entropy
 from sisheng.audio.clock import STEP_S
 from sisheng.pipeline.models import SECOND_FILE
 from sisheng.pipeline.stretch import MEL_BANDS
-from sisheng.pipeline.units import INITIALS
 from sisheng.pitch.tracker import shipped_weights
+from sisheng.units import INITIALS
 from tools.second.examples import Example, example_of
 from tools.second.export import export_second, load_second
 from tools.second.network import SecondHearing
@@ -126,6 +126,7 @@ def main(argv: list[str] | None = None) -> None:
         weight_decay=0.05,
         report=lambda averaged: _watch(averaged, held_out),
         pretrained=model.whisper,
+        fixed_shapes=False,
         checkpoint_every_s=args.checkpoint_s,
     )
     (args.run / "models").mkdir(exist_ok=True)

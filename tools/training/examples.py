@@ -15,11 +15,11 @@ from sisheng.pipeline.alignment import PAUSE_SLOTS
 from sisheng.pipeline.encoder import FLUSH_STEPS, SLOT_LAG
 from sisheng.pipeline.features import FEATURES, PARTS, WINDOW, window_features
 from sisheng.pipeline.inputs import INPUTS, inputs_of_recording
-from sisheng.pipeline.units import ANY_SYLLABLE, SILENCE, units_of
 from sisheng.pitch.network import Weights
 from sisheng.pitch.tracker import rows_of
 from sisheng.pitch.voice import new_range
 from sisheng.storage import replacing
+from sisheng.units import ANY_SYLLABLE, SILENCE, units_of
 from tools.training.augment import Augmenter, Take
 from tools.training.prepare import Speech
 

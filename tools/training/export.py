@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import copy
+import io
 import tempfile
 import warnings
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
+import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
@@ -16,14 +19,21 @@ from torch.nn.functional import pad
 from sisheng.pipeline.encoder import SLOTS_HEARD
 from sisheng.pipeline.features import WINDOW
 from sisheng.pipeline.inputs import INPUTS
-from sisheng.pipeline.units import UNITS
-from sisheng.storage import replacing, write_whole
+from sisheng.storage import write_whole
+from sisheng.units import UNITS
 from tools.training.networks import Encoder, ToneNetwork
 
-_EXTRA = 4  # two pinned units, and two idle ones that keep the width a multiple of four
+EXTRA_UNITS = 4  # two pinned units, and two idle ones that keep the width a multiple of four
 _PINS = torch.tensor([20.0, -20.0, 0.0, 0.0])
 # Input gate shut, forget and output gates open: the cell keeps the value that it was given.
-_HOLDING_GATES = torch.tensor([-20.0, 20.0, 0.0, 20.0])[:, None].expand(4, _EXTRA)
+_HOLDING_GATES = torch.tensor([-20.0, 20.0, 0.0, 20.0])[:, None].expand(4, EXTRA_UNITS)
+
+
+def encoder_sources(encoder: Encoder) -> dict[str, list[int]]:
+    """The widths of the outputs that each layer's input is made of."""
+    width, pitch_width = encoder.front.out_features, encoder.pitch_front.out_features
+    sources = {name: [width] for name in ("lower", "upper", "units", "summary")}
+    return sources | {"pitch": [pitch_width], "tone": [width, pitch_width, pitch_width]}
 
 
 def _pinned(encoder: Encoder) -> Encoder:
@@ -33,22 +43,19 @@ def _pinned(encoder: Encoder) -> Encoder:
     makes each stream's result independent of chunk sizes and of other streams.
     """
     width, pitch_width = encoder.front.out_features, encoder.pitch_front.out_features
-    # Which layers' outputs each layer's inputs are made of.
-    sources = {name: [width] for name in ("lower", "upper", "units", "summary")}
-    sources |= {"pitch": [pitch_width], "tone": [width, pitch_width, pitch_width]}
-    state = {}
+    sources, state = encoder_sources(encoder), {}
     for name, value in encoder.state_dict().items():
         layer, kind = name.split(".")
         if kind.startswith("weight") and layer in sources:
             parts = [value] if "hh" in kind else value.split(sources[layer], 1)
-            value = torch.cat([pad(part, (0, _EXTRA)) for part in parts], 1)
+            value = torch.cat([pad(part, (0, EXTRA_UNITS)) for part in parts], 1)
         if layer not in ("units", "summary"):
             biases = _PINS[None] if "front" in layer else _HOLDING_GATES
             gates = value.unflatten(0, (len(biases), -1))
-            extra = gates.new_zeros(len(biases), _EXTRA, *value.shape[1:])
+            extra = gates.new_zeros(len(biases), EXTRA_UNITS, *value.shape[1:])
             value = torch.cat([gates, biases if "bias" in kind else extra], 1).flatten(0, 1)
         state[name] = value
-    wider = Encoder(width + _EXTRA, pitch_width + _EXTRA)
+    wider = Encoder(width + EXTRA_UNITS, pitch_width + EXTRA_UNITS)
     wider.load_state_dict(state)
     return wider.eval()
 
@@ -61,8 +68,8 @@ class _StreamingEncoder(nn.Module):
         self.encoder = _pinned(encoder)
         self.pins, self.free = self.encoder.new_state(1), self.encoder.new_state(1) + 1
         for n, end in enumerate(accumulate(self.encoder.state_sizes)):
-            self.pins[..., end - _EXTRA : end] = _PINS if n % 2 else _PINS.sign()
-            self.free[..., end - _EXTRA : end] = 0
+            self.pins[..., end - EXTRA_UNITS : end] = _PINS if n % 2 else _PINS.sign()
+            self.free[..., end - EXTRA_UNITS : end] = 0
 
     def forward(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         units, summary, state = self.encoder(inputs, state + self.pins)
@@ -91,35 +98,57 @@ class _Probabilities(nn.Module):
         return (self.tones(window) / self.temperature).softmax(-1)
 
 
-def _export(model: nn.Module, inputs: dict[str, Tensor], outputs: list[str], path: Path) -> None:
-    axes = {name: {0: "time", 1: "batch"} for name in [*inputs, *outputs]}
-    axes |= {name: {1: "batch"} for name in axes if "state" in name}
-    with warnings.catch_warnings(action="ignore"), replacing(path) as file:
+def onnx_of(
+    model: nn.Module,
+    inputs: dict[str, Tensor],
+    outputs: list[str],
+    axes: dict[str, dict[int, str]],
+    fold: bool = False,
+) -> onnx.ModelProto:
+    """Unless constants are folded, every weight keeps its name."""
+    file = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):
         # The newer exporter has been reported to freeze a bidirectional LSTM's length.
         torch.onnx.export(
             model.eval(),
             tuple(inputs.values()),
             file,  # type: ignore[arg-type]
             dynamo=False,
+            do_constant_folding=fold,
             input_names=list(inputs),
             output_names=outputs,
             dynamic_axes=axes,
-            opset_version=17,
+            opset_version=20,
         )
+    return onnx.load_from_string(file.getvalue())
+
+
+def write_quantised(graph: onnx.ModelProto, path: Path, **choice: Any) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        draft = Path(folder) / path.name
+        onnx.save(graph, draft)
+        # Seven-bit weights cannot overflow the sums of processors without VNNI.
+        quantize_dynamic(draft, draft, per_channel=True, reduce_range=True, **choice)
+        write_whole(path, draft.read_bytes())
+
+
+def _streamed(model: nn.Module, inputs: dict[str, Tensor], outputs: list[str]) -> onnx.ModelProto:
+    axes = {name: {0: "time", 1: "batch"} for name in [*inputs, *outputs]}
+    axes |= {name: {1: "batch"} for name in axes if "state" in name}
+    return onnx_of(model, inputs, outputs, axes, fold=True)
 
 
 def export_encoder(encoder: Encoder, path: Path, quantise: bool = True) -> None:
     model = _StreamingEncoder(copy.deepcopy(encoder).cpu())
     inputs = {"inputs": torch.zeros(2, 1, INPUTS), "state": torch.zeros_like(model.pins)}
-    with tempfile.TemporaryDirectory() as folder:
-        draft = Path(folder) / "encoder.onnx"
-        _export(model, inputs, ["units", "summary", "next_state"], draft)
-        if quantise:
-            # Seven-bit weights cannot overflow the sums of processors without VNNI.
-            quantize_dynamic(draft, draft, per_channel=True, reduce_range=True)
-        write_whole(path, draft.read_bytes())
+    graph = _streamed(model, inputs, ["units", "summary", "next_state"])
+    if quantise:
+        write_quantised(graph, path)
+    else:
+        write_whole(path, graph.SerializeToString())
 
 
 def export_tones(tones: ToneNetwork, path: Path, temperature: float = 1.0) -> None:
     model = _Probabilities(copy.deepcopy(tones).cpu(), temperature)
-    _export(model, {"window": torch.zeros(WINDOW, 1, tones.front.in_features)}, ["tones"], path)
+    window = torch.zeros(WINDOW, 1, tones.front.in_features)
+    write_whole(path, _streamed(model, {"window": window}, ["tones"]).SerializeToString())

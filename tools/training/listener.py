@@ -15,6 +15,7 @@ from tools.training.examples import STEPS, UNKNOWN
 from tools.training.loop import DEVICE, Losses, half_precision, train
 from tools.training.networks import Listener
 from tools.training.pool import Batch, Pool, as_batch, by_step, inputs_of, windows_of
+from tools.training.restore import restored_listener
 from tools.training.teachers import opinions
 
 
@@ -133,6 +134,9 @@ def watch(model: Listener, batch: Batch) -> str:
 
 
 def load_listener(path: Path, dropout: float = 0.0) -> Listener:
+    """From a run's listener.pt, or from a folder of exported models."""
+    if path.is_dir():
+        return restored_listener(path, dropout).to(DEVICE).eval()
     state = torch.load(path, map_location="cpu")
     model = Listener(len(state["encoder.front.bias"]), dropout)
     model.load_state_dict(state)
@@ -152,4 +156,5 @@ def train_listener(
         recipe.weight_decay,
         lambda averaged: watch(averaged, watched) if len(held_out) else "",
         pool.refresh,
+        checkpoint_every_s=30 if DEVICE.type == "cuda" else 300,
     )

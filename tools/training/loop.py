@@ -56,13 +56,14 @@ def train(
     refresh: Callable[[], None] = lambda: None,
     *,
     pretrained: torch.nn.Module | None = None,
+    fixed_shapes: bool = True,
     checkpoint_every_s: float = 30,
 ) -> None:
     """Minimise the sum of `losses()`, going on from `checkpoint` if it exists.
 
     `model` ends with a moving average of its weights, which generalises better than the last.
     `report` describes that average, and `refresh` may bring in new data between steps.
-    A `pretrained` part of the model learns more slowly, and its batches may vary in shape.
+    A `pretrained` part of the model learns more slowly. With `fixed_shapes`, a GPU replays a step.
     """
     slow = list(pretrained.parameters()) if pretrained else []
     fresh = [weight for weight in model.parameters() if not any(weight is each for each in slow)]
@@ -92,7 +93,7 @@ def train(
         optimiser.step()
         return {name: value.detach() for name, value in terms.items()}
 
-    take_step = update if pretrained else _replayed(update)
+    take_step = _replayed(update) if fixed_shapes else update
     began = shown = time.monotonic()
     for step in range(done + 1, steps + 1):
         warm_up, fall = min(step / (0.02 * steps), 1), (1 + math.cos(math.pi * step / steps)) / 2

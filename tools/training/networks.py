@@ -6,9 +6,10 @@ from torch import Tensor, nn
 from sisheng.pipeline.encoder import SLOTS_HEARD, SUMMARY
 from sisheng.pipeline.features import FEATURES, PARTS
 from sisheng.pipeline.inputs import FIRST_MEL, INPUTS
-from sisheng.pipeline.units import UNITS
+from sisheng.units import UNITS
 
-TONES = 5
+SHAPES = 6
+"""The five tones, and a contour that is none of them."""
 _DEAF_SHARE = 0.3
 
 
@@ -69,11 +70,11 @@ class ToneNetwork(nn.Module):
         super().__init__()
         self.front = nn.Linear(FEATURES + PARTS * SUMMARY, 128)
         self.blstm = nn.LSTM(128, width, bidirectional=True)
-        self.tones = nn.Linear(2 * width, TONES)
+        self.tones = nn.Linear(2 * width, SHAPES)
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, window: Tensor) -> Tensor:
-        """(syllables, batch, FEATURES + PARTS * SUMMARY) to (syllables, batch, TONES) logits."""
+        """(syllables, batch, FEATURES + PARTS * SUMMARY) to (syllables, batch, SHAPES) logits."""
         heard = self.blstm(self.dropout(self.front(window).relu()))[0]
         logits: Tensor = self.tones(self.dropout(heard))
         return logits
@@ -86,4 +87,4 @@ class Listener(nn.Module):
         super().__init__()
         self.encoder = Encoder(width, dropout=dropout)
         self.tones = ToneNetwork(dropout=dropout)
-        self.slot_tones = nn.Linear(SUMMARY, TONES)
+        self.slot_tones = nn.Linear(SUMMARY, SHAPES)

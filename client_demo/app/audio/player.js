@@ -1,18 +1,24 @@
 // Playback.
 
 /** @import { Sound } from "../types.js" */
+import { setAudioSession, started } from "../../sisheng.base.js";
+import { setting } from "../store/settings.js";
 import { pause, within } from "./turns.js";
 
 // A room, and a wireless speaker's buffer, go on sounding after the last sample.
 const ECHO_MS = 250;
 const FADE_S = 0.008;
+const SLOW_SPEED = 0.6;
 
 /** @type {AudioContext | undefined} */
 let context;
 let quietAtMs = 0;
 
+export const playbackSpeed = () => (setting("slow") ? SLOW_SPEED : 1);
+
 /** Safari lets a page make sound only if its context starts inside a click or a key press. */
 export function wakePlayer() {
+  setAudioSession("playback", "auto");
   context ??= new AudioContext();
   void context.resume();
   return context;
@@ -34,6 +40,7 @@ export async function play({ samples, sampleRate }, signal, [from, to] = [0, Inf
     part[part.length - 1 - i] *= i / fade;
   }
   const output = wakePlayer();
+  if (output.state !== "running") await within(signal, started(output));
   const buffer = new AudioBuffer({ length: part.length, sampleRate });
   buffer.copyToChannel(part, 0);
   const source = new AudioBufferSourceNode(output, { buffer });

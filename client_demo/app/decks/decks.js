@@ -7,11 +7,23 @@ import { journal } from "../store/journal.js";
 import { underOldNames } from "../store/old-texts.js";
 import { setting } from "../store/settings.js";
 import { TONES, toneName } from "../ui/tones.js";
-import { SENTENCES } from "./sentences.js";
+import { HALF_THIRDS, NEUTRAL_TONES, THIRD_PAIRS, YI_AND_BU } from "./changes.js";
+import { DIALOGUES } from "./dialogues.js";
+import { DAILY_SENTENCES, FIRST_SENTENCES, LONG_SENTENCES } from "./sentences.js";
+import { CONTRASTS } from "./sounds.js";
 import { MINIMAL_PAIRS, SINGLE_TONES, TONE_PAIRS } from "./words.js";
 
 export const NEW_TEXT = "new";
 const HSK_LEVELS = ["1", "2", "3", "4", "5", "6", "7–9"];
+
+/** @type {Record<string, Item[]>} */
+const CHANGES = {
+  "Neutral tone": NEUTRAL_TONES,
+  "Half third": HALF_THIRDS,
+  "Two third tones": THIRD_PAIRS,
+  "Yī and bù": YI_AND_BU,
+};
+const SENTENCES = [FIRST_SENTENCES, DAILY_SENTENCES, LONG_SENTENCES];
 
 /** @type {Map<number, Item[]>} */
 const hskItems = new Map();
@@ -32,7 +44,7 @@ async function hsk(level) {
 const withTones = (items, pattern) => items.filter(({ tones }) => !pattern || tones?.join("-") === pattern);
 
 /** @param {string} text */
-const titleOf = (text) => [...(/\p{sc=Han}+|$/u.exec(text)?.[0] || text.trim())].slice(0, 8).join("");
+const openingOf = (text) => /\p{sc=Han}{1,9}|$/u.exec(text)?.[0] || text.trim().split(/[\t\n]/)[0];
 
 /** @type {Map<string, Item[]>} */
 const oldTextItems = new Map();
@@ -52,7 +64,7 @@ export async function itemsOfText(id) {
 export const DECKS = {
   singles: {
     name: "Single tones",
-    emblem: "声",
+    emblem: "声聲",
     choices: {
       label: "Tone",
       options: () => [["", "All tones"], ...TONES.map((tone) => option(`${tone}`, `Tone ${tone}`))],
@@ -61,7 +73,7 @@ export const DECKS = {
   },
   pairs: {
     name: "Tone pairs",
-    emblem: "双",
+    emblem: "双雙",
     choices: {
       label: "Pair of tones",
       options: () => [
@@ -72,13 +84,37 @@ export const DECKS = {
     items: (choice) => withTones(TONE_PAIRS, choice),
   },
   minimal: { name: "Minimal pairs", emblem: "比", items: () => MINIMAL_PAIRS },
+  changes: {
+    name: "Tone changes",
+    emblem: "变變",
+    choices: { label: "Change", options: () => Object.keys(CHANGES).map((name) => [name, name]) },
+    items: (choice) => CHANGES[choice],
+  },
+  sounds: {
+    name: "Sounds",
+    emblem: "音",
+    choices: { label: "Contrast", options: () => Object.entries(CONTRASTS).map(([group, { name }]) => [group, name]) },
+    items: (choice) => CONTRASTS[choice].items,
+  },
   hsk: {
     name: "HSK words",
-    emblem: "词",
+    emblem: "词詞",
     choices: { label: "HSK level", options: () => HSK_LEVELS.map((level, i) => [`${i + 1}`, `HSK ${level}`]) },
     items: (choice) => hsk(Number(choice)),
   },
-  sentences: { name: "Sentences", emblem: "句", items: () => SENTENCES },
+  sentences: {
+    name: "Sentences",
+    emblem: "句",
+    choices: { label: "Level", options: () => SENTENCES.map((_, i) => [`${i + 1}`, `Level ${i + 1}`]) },
+    items: (choice) => SENTENCES[Number(choice) - 1],
+  },
+  dialogues: {
+    name: "Dialogues",
+    emblem: "话話",
+    ordered: true,
+    choices: { label: "Dialogue", options: () => Object.keys(DIALOGUES).map((title) => [title, title]) },
+    items: (choice) => DIALOGUES[choice].map((line, i) => ({ ...line, meaning: `${"AB"[i % 2]}: ${line.meaning}` })),
+  },
   own: {
     name: "My texts",
     emblem: "文",
@@ -86,7 +122,9 @@ export const DECKS = {
     choices: {
       label: "Text",
       options: () => [
-        ...journal.texts.toReversed().map(({ id, text, items }) => option(id, titleOf(items?.[0]?.prompt ?? text))),
+        ...journal.texts
+          .toReversed()
+          .map(({ id, text, items, title = "" }) => option(id, title, openingOf(items?.[0]?.prompt ?? text))),
         [NEW_TEXT, "New text…"],
       ],
     },
@@ -94,19 +132,25 @@ export const DECKS = {
   },
   homework: {
     name: "Homework",
-    emblem: "业",
+    emblem: "业業",
     ordered: true,
     choices: { label: "Assignment", options: () => assignments.toReversed().map(({ id, title }) => option(id, title)) },
     items: (choice) => assignments.find(({ id }) => id === choice)?.items ?? [],
   },
   free: {
     name: "Free speech",
-    emblem: "说",
+    emblem: "说說",
     items: () => [{ prompt: "", meaning: "Say anything, and see its tones" }],
   },
 };
 
-/** @param {string} value @param {string} label @returns {[string, string]} */
-function option(value, label) {
-  return [value, label];
+/** What a choice of reading belongs to: a deck, or one text through all its edits. @param {string} deck @param {string} choice */
+export function listOf(deck, choice) {
+  if (deck === "own") return journal.texts.find(({ id }) => id === choice)?.list ?? choice;
+  return deck === "homework" ? choice : deck;
+}
+
+/** @param {[value: string, label: string, opening?: string]} parts */
+function option(...parts) {
+  return parts;
 }

@@ -1,8 +1,6 @@
 // The teacher's side: a list becomes a link and a QR code. Nothing is kept on the server.
 
 /** @import { Item } from "../types.js" */
-import { itemsOfText } from "../decks/decks.js";
-import { place } from "../practice/picker.js";
 import { client } from "../speech/connection.js";
 import { saveSetting, setting } from "../store/settings.js";
 import { buttonById, byId, counted, fill, svg } from "../ui/dom.js";
@@ -34,8 +32,7 @@ async function draw() {
   try {
     if (!/^https?:\/\/\S+$/.test(address.value.trim())) throw new Error("The address must begin with https://.");
     const home = new URL(address.value.trim().replace(/\/?(#.*)?$/, "/"));
-    const said = items.map(({ prompt, say, meaning }) => ({ prompt: say ?? prompt, meaning }));
-    const code = await encode({ title: title.value.trim() || "Homework", region: setting("region"), items: said });
+    const code = await encode({ title: title.value.trim() || "Homework", region: setting("region"), items });
     const token = ours.includes(home.href) && setting("token");
     if (mine !== drawings) return;
     link.value = `${home}#assignment=${code}${token ? `#token=${encodeURIComponent(token)}` : ""}`;
@@ -65,7 +62,6 @@ export async function assign(chosen) {
 }
 
 export function startAssigning() {
-  byId("assign-text").onclick = () => itemsOfText(place().choice).then(assign, report);
   title.oninput = address.oninput = draw;
   address.onchange = () => saveSetting("studentsAddress", address.value);
   link.onfocus = () => link.select();

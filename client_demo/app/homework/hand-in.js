@@ -19,6 +19,8 @@ import { saveSetting, setting } from "../store/settings.js";
 import { button, byId, counted, el, fill } from "../ui/dom.js";
 import { download } from "../ui/files.js";
 import { notice, report } from "../ui/notices.js";
+import { goTo } from "../ui/router.js";
+import { inScript } from "../ui/written.js";
 import { codeIn, decode } from "./link.js";
 
 const FORMAT = { format: "sisheng-hand-in", version: 1 };
@@ -67,12 +69,12 @@ async function show() {
   const rows = assignment.items.map((item, index) => {
     const [verdict, words] = standing(takes.find((one) => one.item === index));
     const here = item.prompt === scene.item.prompt && "true";
-    const name = el("span", { class: "hanzi", lang: "zh" }, [...item.prompt].slice(0, 12).join(""));
+    const name = inScript(el("span", { class: "hanzi" }), item.prompt);
     const attributes = { class: "small", "data-verdict": verdict, "aria-current": here };
     return el(
       "li",
       {},
-      button(attributes, () => openItem(item), name, el("small", {}, words)),
+      button(attributes, () => openItem({ ...item, at: index }), name, el("small", {}, words)),
     );
   });
   fill(byId("homework-items"), ...rows);
@@ -107,14 +109,14 @@ async function openLink() {
   if (code === null) return false;
   const assignment = await decode(code);
   await keepAssignment(code, assignment);
-  history.replaceState(null, "", location.pathname + location.search);
+  goTo("practice", { replace: true });
   if (assignment.region !== setting("region")) {
     saveSetting("region", assignment.region);
     notice.tell(
       `Readings are now those of ${assignment.region === "taiwan" ? "Taiwan" : "the mainland"}, as assigned.`,
     );
   }
-  openDeck("homework", code);
+  void openDeck("homework", code);
   return true;
 }
 

@@ -3,7 +3,8 @@
 /** @import { Players } from "./feedback.js" */
 /** @import { Scene } from "./scene.js" */
 import { button, byId, el, fill, icon } from "../ui/dom.js";
-import { hanziLanguage, hanziOf, markedPinyin, ruleOf, soundOf, toneInFull, toneName } from "../ui/tones.js";
+import { hanziLanguage, hanziOf, ruleOf, soundOf, toneInFull, toneName } from "../ui/tones.js";
+import { spelled } from "../ui/written.js";
 
 /** @param {string} term @param {Node | string | false | null | undefined} value */
 const fact = (term, value) => (value ? [el("dt", {}, term), el("dd", {}, value)] : []);
@@ -22,11 +23,7 @@ export function showDetail({ readings, take }, index, { players, onReading, onCl
     /** @param {number} tone */
     const inTone = (tone) => `${soundOf(reading, tone)}, ${toneInFull(tone)}`;
     const alternatives = reading.alternatives.map((numbered) =>
-      button(
-        { class: "small" },
-        () => onReading(numbered),
-        markedPinyin(numbered.slice(0, -1), Number(numbered.at(-1))),
-      ),
+      button({ class: "small" }, () => onReading(numbered), spelled(numbered)),
     );
     facts.push(
       ...fact("Dictionary", inTone(reading.citation)),
@@ -51,6 +48,6 @@ export function showDetail({ readings, take }, index, { players, onReading, onCl
         ` ${soundOf(reading, reading.spoken)}`,
       )
     : el("h2", {}, `Syllable ${index + 1}`);
-  const close = button({ class: "bare", "aria-label": "Close" }, onClose, icon("wrong"));
+  const close = button({ class: "bare", "aria-label": "Close", "data-escape": "" }, onClose, icon("wrong"));
   fill(byId("detail"), el("header", {}, title, close), el("dl", {}, ...facts));
 }

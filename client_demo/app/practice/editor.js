@@ -1,16 +1,17 @@
-// A new text or word list: the server reads it, the learner sees what was understood, and saves.
+// A text or word list, new or edited: the server reads it, the learner sees what was understood, and saves.
 
 /** @import { ListItem } from "../../sisheng.js" */
+/** @import { Entry } from "../types.js" */
 import { SishengError } from "../../sisheng.js";
-import { NEW_TEXT } from "../decks/decks.js";
+import { itemsOfText, NEW_TEXT } from "../decks/decks.js";
 import { assign } from "../homework/assign.js";
 import { client } from "../speech/connection.js";
-import { journal, merge, stamped } from "../store/journal.js";
+import { journal, merge, remove, stamped } from "../store/journal.js";
 import { setting } from "../store/settings.js";
 import { buttonById, byId, counted, el, fill } from "../ui/dom.js";
 import { chooseFile } from "../ui/files.js";
 import { notice, report } from "../ui/notices.js";
-import { openDeck } from "./picker.js";
+import { openDeck, PICKER, place, showEditor } from "./picker.js";
 
 const TYPING_MS = 250;
 const MOST_SHOWN = 200;
@@ -21,6 +22,9 @@ const field = byId("text", HTMLTextAreaElement);
 let usable = [];
 let previews = 0;
 let isFile = false;
+/** @type {Entry<"texts"> | null} */
+let edited = null;
+const titleField = byId("text-title", HTMLInputElement);
 
 /** @param {ListItem} item */
 function row({ prompt, meaning, problem, line, audio }) {
@@ -59,32 +63,75 @@ async function preview(source, waitMs = 0) {
 }
 
 /** @param {File} file */
-export function previewFile(file) {
-  openDeck("own", NEW_TEXT);
-  void preview(file);
+export async function previewFile(file) {
+  await openDeck("own", NEW_TEXT);
+  await preview(file);
+}
+
+/** A new text that was left unsaved is still there. @param {Entry<"texts"> | null} text */
+function open(text) {
+  if (text || edited) void preview((field.value = text?.text ?? ""));
+  if (text || edited) titleField.value = text?.title ?? "";
+  edited = text;
+  byId("text-heading").textContent = text ? "Edit this text" : "Paste a text or a word list";
+  byId("delete-text").hidden = !text;
 }
 
 const understood = () => usable.map(({ prompt, meaning }) => ({ prompt, meaning }));
 
+/** @param {string} id */
+async function leaveFor(id) {
+  await openDeck("own", id);
+  byId(byId("bench").hidden ? "text" : "speak").focus({ preventScroll: true });
+}
+
 async function save() {
-  const items = understood();
-  const text = isFile ? items.map(({ prompt, meaning }) => `${prompt}\t${meaning}`).join("\n") : field.value;
-  const record = journal.texts.find((one) => one.text === text && one.items) ?? stamped({ text, items });
-  const clips = usable.flatMap(({ prompt, audio }) => (audio ? stamped({ item: prompt, file: audio }) : []));
+  const [before, title] = [edited, titleField.value.trim()];
   buttonById("save-text").disabled = true;
   try {
+    // An item's history may be kept under an older name.
+    const names = new Map((before ? await itemsOfText(before.id) : []).map(({ prompt, say }) => [say, prompt]));
+    const items = understood().map((item) => {
+      const name = names.get(item.prompt);
+      return name && name !== item.prompt ? { ...item, prompt: name, say: item.prompt } : item;
+    });
+    const text = isFile ? usable.map(({ prompt, meaning }) => `${prompt}\t${meaning}`).join("\n") : field.value;
+    const same = journal.texts.find((one) => one.text === text && one.items && (one.title ?? "") === title);
+    const record =
+      same ?? stamped({ text, items, ...(title && { title }), ...(before && { list: before.list ?? before.id }) });
+    const clips = usable.flatMap(({ prompt, audio }) => (audio ? stamped({ item: prompt, file: audio }) : []));
     await merge({ texts: [record], clips });
+    if (before && before.id !== record.id) await remove("texts", before);
+    [edited, titleField.value] = [null, ""];
+    void preview((field.value = ""));
+    await leaveFor(record.id);
+    notice.tell(`Saved ${counted(items.length, "item")}.`);
   } finally {
-    buttonById("save-text").disabled = false;
+    buttonById("save-text").disabled = !usable.length;
   }
-  openDeck("own", record.id);
-  void preview((field.value = ""));
-  notice.tell(`Saved ${counted(items.length, "item")}.`);
+}
+
+async function deleteText() {
+  const text = edited;
+  if (!text) return;
+  open(null);
+  const restore = await remove("texts", text);
+  await leaveFor("");
+  notice.tell("The text was deleted.", () => restore().then(() => openDeck("own", text.id), report));
 }
 
 export function startEditor() {
   field.oninput = () => preview(field.value.trim() && field.value, TYPING_MS);
   byId("open-list").onclick = () => chooseFile("", preview);
   byId("assign-list").onclick = () => assign(understood());
+  byId("delete-text").onclick = () => deleteText().catch(report);
+  byId("cancel-text").onclick = () => PICKER.again().then(() => byId("speak").focus({ preventScroll: true }));
+  byId("edit-text").onclick = () => {
+    const text = journal.texts.find(({ id }) => id === place().choice) ?? null;
+    if (text !== edited) open(text);
+    showEditor(true);
+    field.focus();
+  };
+  byId("text-form").addEventListener("new", () => open(null));
   byId("text-form").onsubmit = (event) => (event.preventDefault(), save().catch(report));
 }

@@ -7,11 +7,12 @@ import { sign } from "../../board/cell.js";
 import { byId, counted, el, fill } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { hanziLanguage, hanziOf, nameOf, ruleOf, shown, soundOf, toneName } from "../ui/tones.js";
+import { soundPlayers, withNotes } from "./sound-notes.js";
 
 /** @typedef {(index: number) => Node[]} Players Makes the buttons that play one syllable. */
 
 const HEADINGS = { no_speech: "Nothing was heard", other_speech: "That was something else" };
-const ADVICE_ON_SILENCE =
+export const ADVICE_ON_SILENCE =
   "Watch the level meter as you speak. If it stays flat, choose another microphone in Settings.";
 
 /** @param {Result} result @returns {[verdict: Parameters<typeof sign>[0], words: string]} */
@@ -50,15 +51,20 @@ const subject = (readings, verdict) =>
     readings.length > 4
       ? `${nameOf(readings[0])}…${nameOf(readings[readings.length - 1])}`
       : readings.map(nameOf).join(""),
+    readings.length === 1 && hanziOf(readings[0]) && el("small", {}, ` ${soundOf(readings[0], readings[0].spoken)}`),
   );
 
-/** @param {Scene} scene @param {Players} players */
-export function showFeedback({ take, readings }, players) {
+/** @param {Scene} scene @param {Players} players @param {Parameters<typeof soundPlayers>[2]} toggle */
+export function showFeedback({ take, readings }, players, toggle) {
   byId("feedback").hidden = !take;
   byId("key-phrase").hidden = !take?.result?.phrasing;
   if (!take?.result) return ["summary", "hints", "announcement"].forEach((id) => fill(byId(id)));
 
-  const [verdict, summary] = summarise(take.result);
+  const [verdict, onTones] = summarise(take.result);
+  const noted = withNotes(take.syllables).length;
+  const summary = noted
+    ? `${onTones === "Right" ? "Tone right" : onTones}; ${counted(noted, "sound")} to mend`
+    : onTones;
   byId("summary").dataset.verdict = verdict;
   fill(byId("summary"), sign(verdict), summary);
   byId("replay").hidden = !take.heard.wasRead;
@@ -74,6 +80,17 @@ export function showFeedback({ take, readings }, players) {
     const row = buttons.length > 0 && el("div", { class: "row" }, ...buttons);
     return el("li", {}, subject([readings[index]], shown(syllable) ?? undefined), el("p", {}, hint?.text), row);
   });
+  const sounds = withNotes(take.syllables).flatMap(({ index, sound }) => {
+    if (!sound) return [];
+    const words = el("p", {}, el("b", {}, "Sound. "), sound.text);
+    return el(
+      "li",
+      { class: "sound-note" },
+      subject([readings[index]]),
+      words,
+      soundPlayers(readings[index], sound, toggle),
+    );
+  });
   const advice = (take.result?.phrasing?.advice ?? []).map(({ first, last, text }) =>
     el(
       "li",
@@ -84,7 +101,8 @@ export function showFeedback({ take, readings }, players) {
   );
   const whole = remarksOn(take, take.result);
   const troubled = take.result.problem || take.stoppedBecause;
-  const details = take.heard.wasRead && take.result.problem?.code !== "poor_audio" ? [...hints, ...advice] : [];
+  const details =
+    take.heard.wasRead && take.result.problem?.code !== "poor_audio" ? [...hints, ...sounds, ...advice] : [];
   const remarks = troubled ? [...whole, ...details] : [...details, ...whole];
   fill(byId("hints"), ...remarks);
   // On a small screen the first thing to change would lie below the fold.

@@ -1,43 +1,40 @@
 // The controls for an item's native model.
 
-/** @import { Entry } from "../types.js" */
 import { decodeFile } from "../audio/decode.js";
+import { playbackSpeed } from "../audio/player.js";
 import { stopTurn, takeTurn, within } from "../audio/turns.js";
 import { finishListening, isListening, listen } from "../speech/listen.js";
-import { onJournal, remove } from "../store/journal.js";
+import { clipsOf, onJournal, remove } from "../store/journal.js";
 import { byId } from "../ui/dom.js";
 import { chooseFile } from "../ui/files.js";
 import { notice, report } from "../ui/notices.js";
 import { analyse, findModel, keepModel, MAX_CLIP_S } from "./models.js";
-import { replay } from "./replay.js";
-import { board, hooks, scene, showListening, toggle } from "./stage.js";
+import { drawModel } from "./replay.js";
+import { board, hooks, scene, showListening } from "./stage.js";
 
 export const AUDIO_FILES = "audio/*,.m4a,.webm,.ogg,.opus,.flac";
+const SAID_AHEAD_SYLLABLES = 20;
 
-/** @type {Entry<"clips"> | undefined} */
-let stored;
 let searches = 0;
 
 /** @param {Awaited<ReturnType<typeof findModel>>} found */
-function showModel(found) {
-  stored = found.stored;
-  scene.model = found.model;
-  board.setModel(found.model?.heard ?? null);
-  byId("play-model").hidden = byId("key-model").hidden = !found.model;
-  byId("remove-model").hidden = !stored;
+function showModel({ model, source, isOwn }) {
+  Object.assign(scene, { model, modelHeard: model?.heard ?? null });
+  drawModel(board, scene);
+  byId("model-source").textContent = source && `Listen plays ${source}.`;
+  byId("remove-model").hidden = !isOwn;
 }
 
-async function loadModel() {
+export function loadModel() {
   const search = ++searches;
-  showModel({ model: null });
-
+  showModel({ model: null, source: "" });
   if (!scene.readings.length) return;
-  try {
-    const found = await findModel(scene);
-    if (search === searches) showModel(found);
-  } catch (error) {
-    if (search === searches) report(error);
-  }
+  // It is then ready at the first press. If it fails, that press says why.
+  if (scene.readings.length <= SAID_AHEAD_SYLLABLES) scene.synthetic.render({ speed: playbackSpeed() }).catch(() => {});
+  scene.modelSought = findModel(scene).then(
+    (found) => void (search === searches && showModel(found)),
+    (error) => void (search === searches && report(error)),
+  );
 }
 
 /** @param {AbortSignal} signal */
@@ -56,22 +53,26 @@ async function record(signal) {
 /** @param {File} file */
 async function importClip(file) {
   const mine = scene;
-  notice.clear();
-  await keepModel(mine, await analyse(mine.prompt, await decodeFile(file, file.name, MAX_CLIP_S)));
+  const decoded = decodeFile(file, file.name, MAX_CLIP_S);
+  await keepModel(
+    mine,
+    await notice.during(
+      `Reading “${file.name}”…`,
+      decoded.then((sound) => analyse(mine.prompt, sound)),
+    ),
+  );
 }
 
-async function removeClip() {
-  if (!stored) return;
-  const restore = await remove("clips", stored);
+async function removeClips() {
+  const restore = await remove("clips", ...(await clipsOf(scene.item.prompt)));
+  byId("import-model").focus();
   notice.tell("The model clip was removed.", () => restore().catch(report));
 }
 
 export function startModelTools() {
   hooks.onScene = loadModel;
   onJournal((table) => table === "clips" && loadModel());
-  const playButton = byId("play-model");
-  playButton.onclick = () => scene.model && toggle(playButton, replay(board, scene.model, "said"));
   byId("record-model").onclick = () => (isListening() ? finishListening() : (stopTurn(), takeTurn(record)));
   byId("import-model").onclick = () => chooseFile(AUDIO_FILES, (file) => importClip(file).catch(report));
-  byId("remove-model").onclick = () => removeClip().catch(report);
+  byId("remove-model").onclick = () => removeClips().catch(report);
 }

@@ -1,19 +1,14 @@
-// What can be played in the practice view. Each is a task for a turn.
+// What can be played on the stage. Each is a task for a turn.
 
 /** @import { Task } from "../audio/turns.js" */
 /** @import { ToneBoard as Board } from "../../board/board.js" */
 /** @import { Rendition, Take } from "../speech/take.js" */
-import { decode } from "../audio/decode.js";
-import { play } from "../audio/player.js";
+/** @import { Scene } from "./scene.js" */
+import { play, playbackSpeed } from "../audio/player.js";
 import { within } from "../audio/turns.js";
-import { client } from "../speech/connection.js";
-import { setting } from "../store/settings.js";
 import { byId } from "../ui/dom.js";
 
-const SLOW_SPEED = 0.6;
 const MARGIN_S = { whole: 0.15, syllable: 0.02 };
-
-const speed = () => (byId("slow", HTMLInputElement).checked ? SLOW_SPEED : 1);
 
 /**
  * Play from the first syllable to the last, or only one, and mark each on the board as it sounds.
@@ -34,11 +29,22 @@ async function perform(board, { sound, spans }, signal, only) {
 
 /** @param {Board} board @param {Take} take @param {"said" | "right"} tones @param {number} [only] @returns {Task} */
 export const replay = (board, take, tones, only) => async (signal) =>
-  perform(board, await within(signal, take.render({ tones, speed: speed() })), signal, only);
+  perform(board, await within(signal, take.render({ tones, speed: playbackSpeed() })), signal, only);
 
-/** @param {Board} board @param {string} prompt @returns {Task} */
-export const hum = (board, prompt) => async (signal) => {
-  const options = { region: setting("region"), voice: setting("voice"), speed: speed() };
-  const { wav, spans } = await within(signal, client.melody(prompt, options));
-  await perform(board, { sound: await within(signal, decode(wav)), spans }, signal);
+/** A native's recording if there is one, or else the synthetic voice. @param {Board} board @param {Scene} scene @param {number} [only] @returns {Task} */
+export const playModel = (board, scene, only) => async (signal) => {
+  if (!scene.prompt || !(await within(signal, scene.ready))) return;
+  await within(signal, scene.modelSought);
+  if (scene.model) return replay(board, scene.model, "said", only)(signal);
+  const [tones, speed] = [scene.readings.map(({ spoken }) => spoken), playbackSpeed()];
+  scene.modelHeard = await within(signal, scene.synthetic.hearing(tones, speed));
+  drawModel(board, scene);
+  await perform(board, await within(signal, scene.synthetic.render({ speed })), signal, only);
 };
+
+/** @param {Board} board @param {Scene} scene */
+export function drawModel(board, { modelHeard, model }) {
+  board.setModel(modelHeard);
+  byId("key-model").hidden = !modelHeard;
+  byId("key-model-name").textContent = model ? "Native model" : "Synthetic model";
+}

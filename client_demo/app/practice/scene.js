@@ -1,10 +1,11 @@
 // The item on show, and everything that belongs to it. A new item gets a new scene, so an answer
 // that arrives late has nowhere to land.
 
-/** @import { Reading } from "../../sisheng.js" */
+/** @import { Hearing, Reading } from "../../sisheng.js" */
 /** @import { Take } from "../speech/take.js" */
 /** @import { Item } from "../types.js" */
 import { client } from "../speech/connection.js";
+import { Synthetic } from "../speech/synthetic.js";
 import { add, journal } from "../store/journal.js";
 import { setting } from "../store/settings.js";
 
@@ -13,8 +14,11 @@ export class Scene {
   readings = [];
   /** @type {Take | null} The last finished take. */
   take = null;
-  /** @type {Take | null} */
+  /** @type {Take | null} A native's recording. */
   model = null;
+  modelSought = Promise.resolve();
+  /** @type {Hearing | null} That recording's contour, or the synthetic voice's once it has been played. */
+  modelHeard = null;
   /** Settles once the server has read the prompt; false if it has not. */
   ready = Promise.resolve(false);
 
@@ -25,6 +29,7 @@ export class Scene {
       (one) => one.item === item.prompt && (one.list ?? item.list) === item.list,
     );
     this.prompt = chosen?.prompt ?? item.say ?? item.prompt;
+    this.synthetic = new Synthetic(this.prompt);
   }
 
   async read() {

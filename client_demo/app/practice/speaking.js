@@ -2,6 +2,7 @@
 
 import { decodeFile } from "../audio/decode.js";
 import { onStop, pause, stopTurn, takeTurn, within } from "../audio/turns.js";
+import { patiently } from "../speech/connection.js";
 import { finishListening, isListening, listen } from "../speech/listen.js";
 import { Take } from "../speech/take.js";
 import { add } from "../store/journal.js";
@@ -10,9 +11,10 @@ import { marksOf } from "../store/stats.js";
 import { byId } from "../ui/dom.js";
 import { notice, report } from "../ui/notices.js";
 import { showPhase } from "../ui/speak-button.js";
-import { advance } from "./picker.js";
-import { replay } from "./replay.js";
-import { board, hooks, scene, showListening, showTake } from "./stage.js";
+import { ADVICE_ON_SILENCE } from "./feedback.js";
+import { playModel, replay } from "./replay.js";
+import { withNotes } from "./sound-notes.js";
+import { board, hooks, leader, scene, showListening, showTake } from "./stage.js";
 
 const MAX_FILE_S = 300;
 const TRIES_PER_ITEM = 3;
@@ -21,15 +23,24 @@ const PAUSE_MS = { beforeCorrection: 900, beforeRetry: 900, beforeNext: 1800 };
 const handsFree = byId("hands-free", HTMLInputElement);
 /** Whether hands-free practice is under way: a switch left on from the last visit opens no microphone. */
 let running = false;
+let shadowing = false;
 
-/** @param {AbortSignal} signal @param {boolean} keepLast leave the last result up until the learner speaks */
-async function tryOnce(signal, keepLast) {
-  const { prompt, readings, item } = scene;
+/** @param {AbortSignal} signal */
+const isReady = (signal) => within(signal, patiently(scene.ready));
+
+/** The last result stays up until the learner speaks, and comes back if nothing comes of that. @param {AbortSignal} signal */
+async function tryOnce(signal) {
+  const { prompt, readings, item, take: last } = scene;
   let shown = false;
   board.rewind();
+  if (setting("shadow") && prompt) {
+    showPhase(byId("speak"), byId("cue"), "opening", "");
+    byId("cue").textContent = "Listen, then say it the same way…";
+    shadowing = true;
+    await within(signal, playModel(board, scene)(signal), () => ((shadowing = false), showListening("idle")));
+  }
   /** @param {Take} take */
   const onStart = (take) => {
-    if (!keepLast) showTake(null);
     const stop = take.heard.on("change", ({ type }) => {
       if (signal.aborted || (take.heard.voicedAt === null && type !== "syllable")) return;
       stop();
@@ -39,29 +50,33 @@ async function tryOnce(signal, keepLast) {
     });
   };
   // Verdicts of an attempt that was cut off are not final, so they go with it.
-  const wipe = () => shown && showTake(null);
   const take = await within(
     signal,
     listen({ prompt, voice: setting("voice"), onPhase: showListening, onStart }, signal),
-    wipe,
+    () => {
+      if (shown) showTake(last);
+    },
   );
-  showTake(take);
+  if (last && take.result?.problem?.code === "no_speech")
+    notice.warn(`Nothing was heard. ${ADVICE_ON_SILENCE}`, "unsure");
+  else showTake(take);
   showListening("idle");
   if (!take.heard.wasRead) return take;
   saveSetting("voice", take.result?.voice ?? null);
   if (typeof take.result?.score !== "number") return take;
-  add("attempts", { item: item.prompt, kind: "speak", syllables: marksOf(readings, take.syllables) }).catch(report);
+  const syllables = marksOf(readings, take.syllables);
+  add("attempts", { item: item.prompt, kind: "speak", syllables, ...(item.typed && { typed: true }) }).catch(report);
   return take;
 }
 
 /** Listen, play the correction of a wrong try, and go on after a right one. @param {AbortSignal} signal */
 async function carryOn(signal) {
   let tries = 0;
-  while (running && (await within(signal, scene.ready))) {
-    const take = await tryOnce(signal, true);
+  while (running && (await isReady(signal))) {
+    const take = await tryOnce(signal);
     if (!running) return;
     if (!take.heard.wasRead || !scene.prompt) break;
-    const done = take.result?.passed || ++tries === TRIES_PER_ITEM;
+    const done = (take.result?.passed && !withNotes(take.syllables).length) || ++tries === TRIES_PER_ITEM;
     showPhase(byId("speak"), byId("cue"), "opening", "");
     byId("cue").textContent = done ? "On to the next…" : "Try again in a moment…";
     if (take.syllables.some(({ verdict }) => verdict === "wrong")) {
@@ -71,7 +86,7 @@ async function carryOn(signal) {
     await pause(signal, done ? PAUSE_MS.beforeNext : PAUSE_MS.beforeRetry);
     if (!done) continue;
     tries = 0;
-    await advance(signal);
+    await leader?.advance(signal);
   }
   if (running) stopTurn();
 }
@@ -80,21 +95,22 @@ function onSpeak() {
   const wasRunning = running;
   running = false;
   if (isListening()) return finishListening();
-  if (wasRunning) return stopTurn();
+  if (wasRunning || shadowing) return stopTurn();
   running = handsFree.checked;
-  void takeTurn(running ? carryOn : async (signal) => (await within(signal, scene.ready)) && tryOnce(signal, false));
+  void takeTurn(running ? carryOn : async (signal) => (await isReady(signal)) && tryOnce(signal));
 }
 
 /** It may be anyone's voice, so it changes neither the learned voice nor the progress. @param {File} file */
 export function checkFile(file) {
   stopTurn();
-  notice.clear();
   showTake(null);
-  void takeTurn(async (signal) => {
+  /** @param {AbortSignal} signal */
+  const check = async (signal) => {
     const sound = await within(signal, decodeFile(file, file.name, MAX_FILE_S));
-    if (await within(signal, scene.ready)) showTake(await within(signal, Take.of(scene.prompt, sound)));
+    if (await isReady(signal)) showTake(await within(signal, Take.of(scene.prompt, sound)));
     showListening("idle");
-  });
+  };
+  void takeTurn((signal) => notice.during(`Checking “${file.name}”…`, check(signal)));
 }
 
 export function startSpeaking() {

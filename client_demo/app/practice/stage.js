@@ -14,17 +14,32 @@ import { showPhase } from "../ui/speak-button.js";
 import { nameOf, style } from "../ui/tones.js";
 import { showDetail } from "./detail.js";
 import { correctable, showFeedback, showRules } from "./feedback.js";
-import { replay } from "./replay.js";
+import { drawModel, playModel, replay } from "./replay.js";
 import { Scene } from "./scene.js";
+
+const NAVIGATION_PX = 58;
 
 export const board = byId("board", ToneBoard);
 board.addEventListener("choose", (event) => {
   const index = /** @type {CustomEvent<number>} */ (event).detail;
-  choose(index === chosen ? null : index);
+  choose(index);
+  const { take } = scene;
+  void act(take?.syllables[index]?.start == null ? playModel(board, scene, index) : replay(board, take, "said", index));
 });
 export let scene = new Scene({ prompt: "", meaning: "" });
-/** @type {number | null} */
-let chosen = null;
+/** @typedef {{advance: Task, back: () => void, again: () => void}} Leader What chooses the items. */
+/** @type {Leader | null} */
+export let leader = null;
+
+/** @param {Leader} one */
+export const isLeading = (one) => leader === one;
+
+/** @param {Leader} one @param {HTMLElement} home where it wants the bench */
+export function lead(one, home) {
+  leader = one;
+  home.append(byId("bench"));
+  showTake(null);
+}
 
 export const hooks = {
   /** A scene has been put up, and again once its prompt has been read. */
@@ -55,22 +70,33 @@ export function toggle(control, task) {
 
 /** @param {number} index */
 function players(index) {
-  const { take, model, readings } = scene;
+  const { take, readings } = scene;
   const name = readings[index] ? nameOf(readings[index]) : `syllable ${index + 1}`;
-  /** @param {string} label @param {Take | null} source @param {"said" | "right"} tones */
-  const player = (label, source, tones) => {
-    const syllable = source?.syllables[index];
-    if (!source || syllable?.start == null || (tones === "right" && !correctable(syllable))) return [];
-    const attributes = { class: tones === "right" ? "small soft" : "small", "aria-label": `${label}: ${name}` };
-    return [button(attributes, (self) => toggle(self, replay(board, source, tones, index)), icon("play"), label)];
+  const syllable = take?.syllables[index];
+  /** @param {string} label @param {Task} task */
+  const player = (label, task) => {
+    const attributes = { class: label === "Corrected" ? "small soft" : "small", "aria-label": `${label}: ${name}` };
+    return button(attributes, (self) => toggle(self, task), icon("play"), label);
   };
-  return [...player("Yours", take, "said"), ...player("Corrected", take, "right"), ...player("Model", model, "said")];
+  const own = take && syllable?.start != null && [player("Yours", replay(board, take, "said", index))];
+  if (own && correctable(syllable)) own.push(player("Corrected", replay(board, take, "right", index)));
+  return [...(own || []), ...(readings[index] ? [player("Model", playModel(board, scene, index))] : [])];
+}
+
+/** The card lies over the foot of the board, which must leave the chosen plot in sight. @param {number} index */
+function keepInSight(index) {
+  const [cell, card] = [board.children[index], byId("detail")].map((one) => one.getBoundingClientRect());
+  const hidden = Math.max(
+    cell.bottom - card.top,
+    card.bottom + (innerWidth > 820 ? 0 : NAVIGATION_PX) - innerHeight,
+    0,
+  );
+  scrollBy({ top: Math.min(hidden, cell.top), behavior: "instant" });
 }
 
 /** @param {number | null} index */
 function choose(index) {
   const detail = byId("detail");
-  chosen = index;
   board.setChosen(index);
   detail.hidden = index === null;
   if (index === null) return fill(detail);
@@ -84,13 +110,14 @@ function choose(index) {
       }),
     onClose: () => (choose(null), board.focusCell(index)),
   });
-  detail.focus();
+  detail.focus({ preventScroll: true });
+  keepInSight(index);
 }
 
 /** @param {Phase} phase */
 export function showListening(phase) {
   const { take, prompt } = scene;
-  const first = prompt ? "Press Speak, then say it." : "Press Speak, talk, then press Stop.";
+  const first = prompt ? "Press Listen to hear it, and Speak to say it." : "Press Speak, talk, then press Stop.";
   const cue = take?.heard.wasRead ? "Speak again, or choose a syllable to hear it alone." : first;
   showPhase(byId("speak"), byId("cue"), phase, byId("refusal").hidden ? cue : "");
 }
@@ -100,7 +127,7 @@ export function showTake(take) {
   scene.take = take;
   choose(null);
   board.setTake(take?.heard ?? null);
-  showFeedback(scene, players);
+  showFeedback(scene, players, toggle);
   hooks.onTake();
 }
 
@@ -108,7 +135,7 @@ export function showTake(take) {
 export function redraw() {
   board.writing = style();
   board.setPrompt(scene.prompt ? scene.readings : "free");
-  board.setModel(scene.model?.heard ?? null);
+  drawModel(board, scene);
   showRules(scene.readings);
   showTake(scene.take);
 }
@@ -119,7 +146,7 @@ function showRefusal(error) {
   fill(refusal, error && el("q", {}, scene.prompt.slice(0, 200)), error && el("p", { role: "alert" }, error.message));
   refusal.hidden = !error;
   byId("board").hidden = byId("legend").hidden = buttonById("speak").disabled = Boolean(error);
-  byId("model").hidden = byId("key-aim").hidden = buttonById("melody").disabled = Boolean(error) || !scene.prompt;
+  byId("model").hidden = byId("key-aim").hidden = buttonById("listen").disabled = Boolean(error) || !scene.prompt;
   showListening("idle");
 }
 

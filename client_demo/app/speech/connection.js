@@ -1,10 +1,10 @@
 // The link to the server, and what the learner is told about it.
 
 import { tokenIn } from "../../sisheng.base.js";
-import { Client } from "../../sisheng.js";
+import { Client, SishengError } from "../../sisheng.js";
 import { saveSetting, setting } from "../store/settings.js";
 import { byId } from "../ui/dom.js";
-import { connectionNotice } from "../ui/notices.js";
+import { connectionNotice, withdrawLoss } from "../ui/notices.js";
 
 // A token arrives in the fragment. It is taken out of the address bar, and replaces a stored one
 // only once the server has accepted it.
@@ -23,6 +23,17 @@ let lost = false;
 
 /** @param {() => void} listener called when the server is back after a loss */
 export const onReturn = (listener) => returnListeners.push(listener);
+
+export const PATIENCE_MS = 12_000;
+export const notAnswering = () =>
+  new SishengError("disconnected", "The server is not answering: try again in a moment.");
+
+/** A server that hangs keeps its connection open. @template T @param {Promise<T>} answer @returns {Promise<T>} */
+export const patiently = (answer) =>
+  new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(notAnswering()), PATIENCE_MS);
+    answer.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 
 function askForToken() {
   if (token !== setting("token")) return location.reload(); // the stored one may still be right
@@ -44,7 +55,7 @@ async function sayIfCompiling() {
   if (refusal?.code !== "compiling" || client.state === "open") return;
   connectionNotice.warn(`${refusal.message} This page carries on by itself.`, "unsure");
   // A press of Speak would otherwise wait, and open the microphone when it is least expected.
-  const views = document.querySelectorAll("#practice-view, #ear-view");
+  const views = document.querySelectorAll("#practice-view, #ear-view, #learn-view, #guide-view");
   for (const view of views) view.toggleAttribute("inert", true);
   const stop = client.on("status", ({ state }) => {
     if (state !== "open") return;
@@ -66,6 +77,7 @@ client.on("status", ({ state, error }) => {
   }
   if (state === "open" && lost) {
     lost = false;
+    withdrawLoss();
     connectionNotice.tell("Reconnected. Carry on where you were.");
     for (const listener of returnListeners) listener();
   }

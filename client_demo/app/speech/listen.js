@@ -6,7 +6,7 @@ import { withMicrophone } from "../audio/microphone.js";
 import { silence } from "../audio/player.js";
 import { stopTurn, within } from "../audio/turns.js";
 import { notice } from "../ui/notices.js";
-import { client } from "./connection.js";
+import { client, notAnswering, PATIENCE_MS } from "./connection.js";
 import { Take } from "./take.js";
 
 /** @typedef {"idle" | "opening" | "listening"} Phase */
@@ -15,6 +15,7 @@ import { Take } from "./take.js";
 // The server ends an attempt after the prompt's last syllable. These end one that never gets there.
 const PATIENCE_S = { prompt: 20, word: 5, free: 30 };
 const WORD_SYLLABLES = 4;
+const RESULT_MS = 4000;
 
 /** @type {(() => void) | null} */
 let finishEarly = null;
@@ -43,10 +44,24 @@ function record(microphone, { prompt, voice, onStart }, signal) {
     }
     if (take.stoppedBecause) void attempt.end();
   });
-  finishEarly = () => (take.heard.voicedAt === null ? stopTurn() : void attempt.end());
+  // The server answers each piece of sound with its pitch, so a long silence is the server's.
+  let watch = 0;
+  const rewatch = (ms = PATIENCE_MS) => (
+    clearTimeout(watch),
+    (watch = setTimeout(() => attempt.cancel(notAnswering()), ms))
+  );
+  rewatch();
+  take.heard.on("change", () => rewatch());
+  finishEarly = () => {
+    if (take.heard.voicedAt === null) return stopTurn();
+    void attempt.end();
+    rewatch(RESULT_MS);
+    finishEarly = null; // a second press gives up at once
+  };
   onStart?.(take);
   return within(signal, followed, () => {
     finishEarly = null;
+    clearTimeout(watch);
     stopRecording();
     attempt.cancel();
   });
@@ -57,6 +72,8 @@ export async function listen(request, signal) {
   signal.throwIfAborted();
   /** @param {Phase} phase */
   const enter = (phase) => request.onPhase((document.body.dataset.phase = phase));
+  if (client.state === "reconnecting")
+    throw new SishengError("disconnected", "The server cannot be reached: is it still running?");
   notice.clear();
   enter("opening");
   const recorded = withMicrophone(signal, async (microphone) => {
@@ -65,7 +82,7 @@ export async function listen(request, signal) {
     return record(microphone, request, signal);
   });
   return within(signal, recorded, () => enter("idle")).catch((error) => {
-    if (error.code !== "disconnected") throw error;
+    if (error.code !== "disconnected" || client.state === "open") throw error;
     throw new SishengError(error.code, "The connection was lost, so that attempt was not graded.");
   });
 }

@@ -6,7 +6,7 @@ import { joinBlocks } from "../../sisheng.base.js";
 import { Hearing } from "../../sisheng.hearing.js";
 import { decode } from "../audio/decode.js";
 import { setting } from "../store/settings.js";
-import { client } from "./connection.js";
+import { client, patiently } from "./connection.js";
 
 /** @typedef {{sound: Sound, spans: ([number, number] | null)[]}} Rendition */
 
@@ -82,7 +82,7 @@ export class Take {
 
   /**
    * The recording as it was said, or resynthesised.
-   * @param {{tones: "said" | "right" | (number | null)[], speed?: number}} how
+   * @param {{tones: "said" | "right", speed?: number}} how
    * @returns {Promise<Rendition>}
    */
   async render({ tones, speed = 1 }) {
@@ -95,8 +95,8 @@ export class Take {
     const known = this.#renditions.get(key);
     if (known) return known;
     if (held !== this) await this.#sendAgain();
-    const asked = tones === "right" ? undefined : tones === "said" ? this.syllables.map(() => null) : tones;
-    const { wav, spans } = await client.correct({ tones: asked, speed });
+    const asked = tones === "right" ? undefined : this.syllables.map(() => null);
+    const { wav, spans } = await patiently(client.correct({ tones: asked, speed }));
     const rendition = { sound: await decode(wav), spans };
     this.#renditions.set(key, rendition);
     return rendition;

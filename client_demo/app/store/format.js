@@ -29,12 +29,16 @@ const entry = (fields) => shaped({ id: isText, time: between(0, LAST_DATE_MS), .
 const isBase64 = (text) => isText(text) && text.length % 4 === 0 && /^[A-Za-z0-9+/]+={0,2}$/.test(text);
 const isSamples = shaped({ sampleRate: between(8000, 192000), pcm: isBase64 });
 export const isItem = shaped({ prompt: isText, meaning: isText });
+/** @type {(check: Check) => Check} */
+const maybe = (check) => (value) => value === undefined || check(value);
 const isMark = shaped({
   written: between(1, 5),
   expected: between(1, 5),
   heard: oneOf(null, 1, 2, 3, 4, 5),
   verdict: oneOf("correct", "wrong", "unsure", "missed"),
   pause: oneOf(true, false),
+  pinyin: maybe(isText),
+  sound: maybe(shaped({ part: isText, expected: isText, heard: isText, group: isText })),
 });
 
 /** @type {Record<Table, Check>} */
@@ -47,7 +51,8 @@ const CHECKS = {
   clips: (clip) => entry({ item: isText })(clip) && (isBase64(clip.file) || (!("file" in clip) && isSamples(clip))),
   texts: entry({
     text: isText,
-    items: (items) => items === undefined || (Array.isArray(items) && items.every(isItem)),
+    items: maybe((items) => Array.isArray(items) && items.every(isItem)),
+    title: maybe(isText),
   }),
   readings: entry({ item: isText, prompt: isText }),
 };

@@ -8,6 +8,8 @@ import { TABLES } from "./format.js";
 /** Oldest first. Clips are large, so they stay on disk until one is asked for. @type {Omit<Tables, "clips">} */
 export const journal = { attempts: [], texts: [], readings: [] };
 
+/** @type {Promise<boolean> | undefined} */
+let persisting;
 const otherTabs = new BroadcastChannel("sisheng-journal");
 /** @type {((table: Table) => void)[]} */
 const listeners = [];
@@ -56,10 +58,10 @@ export async function loadJournal() {
   for (const table of tables) apply({ table, added: stored[table] ?? [] });
 }
 
-/** The newest clip of an item. @param {string} item @returns {Promise<Entry<"clips"> | undefined>} */
-export async function clipOf(item) {
+/** An item's clips, the newest last. @param {string} item @returns {Promise<Entry<"clips">[]>} */
+export async function clipsOf(item) {
   const clips = await inTransaction(opened, "readonly", (store) => answer(store("clips").index("item").getAll(item)));
-  return clips.sort(byTime).at(-1);
+  return clips.sort(byTime);
 }
 
 /** Add the records that are not here yet, and count them. @param {Partial<Tables>} tables */
@@ -76,6 +78,8 @@ export async function merge(tables) {
     }
   });
   changes.forEach(publish);
+  // Safari clears what is not persistent after a week away. Firefox would ask each time.
+  persisting ??= navigator.storage?.persist?.().catch(() => false);
   return changes.map(({ table, added }) => ({ table, count: added.length }));
 }
 
@@ -93,9 +97,9 @@ export function stamped(contents) {
   return { id, time: Date.now(), ...contents };
 }
 
-/** Returns the function that puts the record back. @template {Table} T @param {T} table @param {Entry<T>} record */
-export async function remove(table, record) {
-  await inTransaction(opened, "readwrite", (store) => answer(store(table).delete(record.id)));
-  publish({ table, added: [], removedId: record.id });
-  return () => merge({ [table]: [record] });
+/** Returns the function that puts them back. @template {Table} T @param {T} table @param {Entry<T>[]} records */
+export async function remove(table, ...records) {
+  await inTransaction(opened, "readwrite", async (store) => records.forEach(({ id }) => store(table).delete(id)));
+  for (const { id } of records) publish({ table, added: [], removedId: id });
+  return () => merge({ [table]: records });
 }

@@ -2,23 +2,27 @@
 
 /** @import { Reading, Syllable } from "../../sisheng.js" */
 /** @import { Entry, Mark } from "../types.js" */
+import { partsOf } from "../../board/writing.js";
 
 /** @typedef {Entry<"attempts">[]} Attempts */
 /** @typedef {{right: number, total: number}} Score */
 
 // Old mistakes should not outweigh what the learner can do now.
 const RECENT = { pair: 20, tone: 100 };
+const FEWEST_TO_COMPARE = 3;
 
 /** @param {Reading[]} readings @param {Syllable[]} syllables @returns {Mark[]} */
 export function marksOf(readings, syllables) {
-  return syllables.map(({ tone, verdict }, i) => {
-    const { sandhi, citation, spoken, punctuation } = readings[i];
+  return syllables.map(({ tone, verdict, sound }, i) => {
+    const { pinyin, sandhi, citation, spoken, punctuation } = readings[i];
     return {
       written: sandhi === "third_tone" ? citation : spoken,
       expected: verdict === "correct" && tone ? tone : spoken,
       heard: tone,
       verdict: verdict ?? "missed",
       pause: Boolean(punctuation),
+      pinyin,
+      ...(sound && { sound: { part: sound.part, expected: sound.expected, heard: sound.heard, group: sound.group } }),
     };
   });
 }
@@ -35,28 +39,63 @@ function wasRight(marks) {
   return marks.every(({ verdict }) => verdict === "correct") || null;
 }
 
-/** @template Key @param {Map<Key, Score>} scores @param {Key} key @param {boolean | null} right */
-function tally(scores, key, right, limit = Infinity) {
-  if (right === null) return;
-  const score = scores.get(key) ?? { right: 0, total: 0 };
-  if (score.total < limit) scores.set(key, { right: score.right + Number(right), total: score.total + 1 });
-}
-
 /** @param {Attempts} attempts */
 export const spoken = (attempts) => attempts.filter(({ kind }) => kind === "speak");
 
-/** Recent scores by written tone ("3") and by pair of neighbours ("3-1"). @param {Attempts} attempts */
-export function patternScores(attempts) {
-  /** @type {Map<string, Score>} */
-  const scores = new Map();
-  for (const { syllables } of spoken(attempts).reverse()) {
+/** Each outcome by written tone ("3") and by pair of neighbours ("3-1"), the newest last. @param {Attempts} attempts */
+function outcomes(attempts) {
+  /** @type {Map<string, boolean[]>} */
+  const found = new Map();
+  /** @param {Mark[]} marks */
+  const note = (...marks) => {
+    const [key, right] = [marks.map(({ written }) => written).join("-"), wasRight(marks)];
+    if (right !== null) (found.get(key) ?? found.set(key, []).get(key))?.push(right);
+  };
+  for (const { syllables } of spoken(attempts)) {
     syllables.forEach((mark, i) => {
-      tally(scores, `${mark.written}`, wasRight([mark]), RECENT.tone);
-      const next = syllables[i + 1];
-      if (next && !mark.pause) tally(scores, `${mark.written}-${next.written}`, wasRight([mark, next]), RECENT.pair);
+      note(mark);
+      if (syllables[i + 1] && !mark.pause) note(mark, syllables[i + 1]);
     });
   }
-  return scores;
+  return found;
+}
+
+/** @param {boolean[]} rights @returns {Score} */
+const scoreOf = (rights) => ({ right: rights.filter(Boolean).length, total: rights.length });
+
+/** Recent scores by tone and by pair. @param {Attempts} attempts */
+export const patternScores = (attempts) =>
+  new Map(
+    [...outcomes(attempts)].map(([key, all]) => [key, scoreOf(all.slice(-(key[1] ? RECENT.pair : RECENT.tone)))]),
+  );
+
+/** Each pair's latest tries, beside as many before them. @param {Attempts} attempts */
+export function pairMoves(attempts) {
+  return [...outcomes(attempts)].flatMap(([pair, all]) => {
+    const count = Math.min(RECENT.pair, all.length >> 1);
+    if (!/^[1-4]-/.test(pair) || count < FEWEST_TO_COMPARE) return [];
+    return { pair, before: scoreOf(all.slice(-2 * count, -count)), now: scoreOf(all.slice(-count)) };
+  });
+}
+
+/** Each recent mix-up of sounds, with the number of tries at its sound, commonest first. @param {Attempts} attempts */
+export function soundSlips(attempts) {
+  const marks = attempts.flatMap(({ syllables }) => syllables).filter(({ pinyin, heard }) => pinyin && heard);
+  const kinds = new Map(
+    marks.flatMap((mark) => (mark.sound ? [[`${mark.sound.expected} ${mark.sound.heard}`, mark]] : [])),
+  );
+  return [...kinds.values()]
+    .flatMap(({ pinyin = "", sound }) => {
+      if (!sound) return [];
+      /** @param {string} syllable */
+      const letters = (syllable) => partsOf(syllable)[sound.part];
+      const tries = marks.filter((mark) => letters(mark.pinyin ?? "") === letters(pinyin)).slice(-RECENT.tone);
+      const { length } = tries.filter(
+        (mark) => mark.sound?.expected === sound.expected && mark.sound.heard === sound.heard,
+      );
+      return length ? { ...sound, count: length, total: tries.length } : [];
+    })
+    .sort((a, b) => b.count - a.count);
 }
 
 /** Each recent mix-up with the number of tries at its tone, commonest first. @param {Attempts} attempts */
@@ -77,11 +116,12 @@ export function confusions(attempts) {
 
 /** Scores by the start of each local day with practice, oldest first. @param {Attempts} attempts */
 export function dailyScores(attempts) {
-  /** @type {Map<number, Score>} */
+  /** @type {Map<number, boolean[]>} */
   const days = new Map();
   for (const { time, syllables } of attempts) {
     const day = new Date(time).setHours(0, 0, 0, 0);
-    for (const mark of syllables) tally(days, day, wasRight([mark]));
+    const rights = syllables.flatMap((mark) => wasRight([mark]) ?? []);
+    if (rights.length) (days.get(day) ?? days.set(day, []).get(day))?.push(...rights);
   }
-  return [...days];
+  return [...days].map(([day, rights]) => /** @type {const} */ ([day, scoreOf(rights)]));
 }

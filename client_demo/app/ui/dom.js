@@ -31,3 +31,7 @@ export function button(attributes, onClick, ...children) {
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Figures for a `dl` of the class "totals". @param {string[][]} figures each a name and its value */
+export const tiles = (figures) =>
+  figures.map(([name, value]) => el("div", { class: "card" }, el("dt", { class: "quiet" }, name), el("dd", {}, value)));

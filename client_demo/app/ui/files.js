@@ -1,10 +1,11 @@
 // Files in and out of the page.
 
-import { el } from "./dom.js";
+import { byId, el } from "./dom.js";
 
 /** @param {string} accept @param {(file: File) => void} onFile */
 export function chooseFile(accept, onFile) {
-  const input = el("input", { type: "file", accept });
+  // iOS may collect an input that is not in the page while its chooser is open.
+  const input = Object.assign(byId("chooser", HTMLInputElement), { accept, value: "" });
   input.onchange = () => input.files?.[0] && onFile(input.files[0]);
   input.click();
 }

@@ -16,7 +16,7 @@ class Banner {
 
   /** Stays until it is dismissed or cleared. @param {string} text @param {"wrong" | "unsure"} [colour] */
   warn(text, colour = "wrong") {
-    this.#show(text, colour);
+    return this.#show(text, colour);
   }
 
   /** Leaves by itself, unless it offers to undo something. @param {string} text @param {() => void} [undo] */
@@ -24,6 +24,12 @@ class Banner {
     const undoOnce = () => (this.clear(), undo?.());
     const notice = this.#show(text, "correct", undo && button({ class: "small" }, undoOnce, "Undo"));
     if (!undo) setTimeout(() => notice.remove(), PASSING_MS);
+  }
+
+  /** Show `text` for as long as `work` takes. @template T @param {string} text @param {Promise<T>} work */
+  during(text, work) {
+    const notice = this.#show(text, "heard", el("progress", { "aria-hidden": "true" }));
+    return work.finally(() => notice.remove());
   }
 
   clear() {
@@ -44,10 +50,13 @@ export const connectionNotice = new Banner("connection");
 
 /** @param {unknown} error */
 export function report(error) {
-  if (error instanceof SishengError) return notice.warn(error.message);
+  if (error instanceof SishengError) return void (notice.warn(error.message).dataset.code = error.code);
   console.error(error);
   notice.warn("Something went wrong in this page: try again, or reload it.");
 }
+
+/** What was said of a lost connection no longer holds. */
+export const withdrawLoss = () => byId("notice").querySelector("[data-code=disconnected]")?.remove();
 
 /** A new node is read out even when its text repeats the last. @param {string} text */
 export const announce = (text) => fill(byId("announcement"), el("span", {}, text));

@@ -7,11 +7,11 @@ import { characters, language, spell, TONE_WORDS, toneName } from "../../board/w
 import { setting } from "../store/settings.js";
 import { svg } from "./dom.js";
 
-export { markedPinyin, shown } from "../../board/writing.js";
+export { shown } from "../../board/writing.js";
 export { TONE_WORDS, toneName };
 export const TONES = [1, 2, 3, 4];
 
-export const style = () => ({ script: setting("script"), notation: setting("notation") });
+export const style = () => ({ script: setting("script"), notation: setting("notation"), sounds: setting("sounds") });
 
 /** @param {number} tone */
 export const toneInFull = (tone) => `${toneName(tone)} (${TONE_WORDS[tone]})`;
@@ -38,9 +38,9 @@ export function ruleOf({ sandhi, spoken }) {
   if (sandhi === "third_tone") return "Before another third tone, a third tone is said as tone 2.";
   if (!sandhi) return "";
   if (spoken === NEUTRAL) return "Here the syllable is unstressed: say it short and light, in the neutral tone.";
-  if (sandhi === "bu") return "Before a fourth tone, 不 is said as tone 2.";
+  if (sandhi === "bu") return "Before a fourth tone, 不 (bù) is said as tone 2.";
   if (sandhi === "neutral") return "This syllable may also be said short and light, in the neutral tone.";
   return spoken === 2
-    ? "Before a fourth tone, 一 is said as tone 2."
-    : "Before tones 1, 2 and 3, 一 is said as tone 4.";
+    ? "Before a fourth tone, 一 (yī) is said as tone 2."
+    : "Before tones 1, 2 and 3, 一 (yī) is said as tone 4.";
 }

@@ -1,21 +1,26 @@
-// The progress view: totals, the heat map, confusions, the trend, and export and import.
+// The progress view: totals, what is due, pairs, confusions, the trend, and export and import.
 
 /** @import { Attempts, Score } from "../store/stats.js" */
 import { SishengError } from "../../sisheng.js";
 import { NEUTRAL } from "../../board/shapes.js";
-import { dueTimes } from "../decks/schedule.js";
+import { dueItems } from "../course/due.js";
+import { today } from "../course/plans.js";
+import { CONTRASTS } from "../decks/sounds.js";
 import { openDeck } from "../practice/picker.js";
 import { fromFile, TABLES, toFile } from "../store/format.js";
 import { journal, merge, onJournal, readTables } from "../store/journal.js";
-import { confusions, dailyScores, patternScores, spoken } from "../store/stats.js";
-import { button, byId, counted, el, fill } from "../ui/dom.js";
+import { confusions, dailyScores, pairMoves, patternScores, soundSlips, spoken } from "../store/stats.js";
+import { setting } from "../store/settings.js";
+import { button, byId, counted, el, fill, tiles } from "../ui/dom.js";
 import { chooseFile, download } from "../ui/files.js";
 import { notice, report } from "../ui/notices.js";
 import { goTo } from "../ui/router.js";
 import { glyph, toneName, TONES } from "../ui/tones.js";
+import { itemLine } from "../ui/written.js";
+import { begin } from "./guide.js";
 
 const HEAT_STEPS = [0.5, 0.7, 0.9];
-const SHOWN = { days: 10, confusions: 5 };
+const SHOWN = { days: 10, confusions: 5, due: 8 };
 // Just under the longest string that browsers can hold.
 const MAX_IMPORT_MB = 500;
 
@@ -41,17 +46,68 @@ function showTotals(said, picked) {
     const sum = days.reduce((a, b) => ({ right: a.right + b.right, total: a.total + b.total }), { right: 0, total: 0 });
     return sum.total ? percent(sum) : "–";
   };
-  const due = [...dueTimes(said).values()].filter(({ due }) => due <= Date.now()).length;
   const totals = [
     ["Attempts", said.length.toLocaleString("en")],
     ["Tones right lately", lately(said)],
     ["Right by ear lately", lately(picked)],
-    ["Items due for review", due.toLocaleString("en")],
+    ["Items due for review", "…"],
   ];
-  const tiles = totals.map(([name, value]) =>
-    el("div", { class: "card" }, el("dt", { class: "quiet" }, name), el("dd", {}, value)),
-  );
-  fill(byId("totals"), ...tiles);
+  fill(byId("totals"), ...tiles(totals));
+}
+
+async function showDue() {
+  const tile = byId("totals").querySelector(":scope > :last-child dd");
+  const due = await dueItems();
+  if (!tile?.isConnected) return;
+  tile.textContent = due.length.toLocaleString("en");
+  const rows = due.slice(0, SHOWN.due).map((item) => el("li", {}, ...itemLine(item)));
+  if (due.length > SHOWN.due) rows.push(el("li", { class: "quiet" }, `And ${due.length - SHOWN.due} more.`));
+  fillList("due", rows, "Nothing is due.");
+  byId("review").hidden = !due.length;
+}
+
+/** @param {Attempts} said */
+function showMoves(said) {
+  /** @param {Score} score */
+  const sized = (score) => `${percent(score)} of ${score.total}`;
+  const rows = pairMoves(said)
+    .sort((a, b) => a.pair.localeCompare(b.pair))
+    .map(({ pair, before, now }) =>
+      el(
+        "li",
+        {},
+        el("b", {}, `Tone ${pair[0]} + ${toneName(Number(pair[2]))}`),
+        el("span", {}, `${sized(before)} → ${sized(now)}`),
+        bar(now),
+      ),
+    );
+  fillList("moves", rows, "A pair shows here after six tries.");
+}
+
+/** @param {Attempts} said */
+function showSounds(said) {
+  byId("sounds-card").hidden = !setting("sounds");
+  const rows = soundSlips(said).map(({ part, expected, heard, group, count, total }) => {
+    /** @param {string} sound */
+    const name = (sound) => el("b", {}, (part === "final" ? "-" : "") + sound.replace("v", "ü"));
+    const practise = () => (goTo("practice"), openDeck("sounds", Object.hasOwn(CONTRASTS, group) ? group : ""));
+    return el(
+      "li",
+      {},
+      el(
+        "span",
+        {},
+        "Meant ",
+        name(expected),
+        ", said ",
+        name(heard),
+        el("span", { class: "quiet" }, ` · ${count} of ${total}`),
+      ),
+      button({ class: "small" }, practise, "Drill"),
+      bar({ right: count, total }),
+    );
+  });
+  fillList("sound-slips", rows.slice(0, SHOWN.confusions), "No mix-ups so far.");
 }
 
 /** @param {Attempts} said */
@@ -76,6 +132,7 @@ function showHeatMap(said) {
         { title, "aria-label": title, "data-pair": pair, "data-heat": heat },
         practise,
         score ? percent(score) : "–",
+        score && el("small", {}, ` of ${score.total}`),
       ),
     );
   };
@@ -118,12 +175,15 @@ function show() {
   const said = spoken(journal.attempts);
   byId("progress-lead").textContent = said.length
     ? "Practice favours your weak pairs, and brings items back when they are due."
-    : "Nothing here yet: say a few words under Practise.";
+    : "Nothing here yet: begin under Learn.";
   showTotals(
     said,
     journal.attempts.filter(({ kind }) => kind === "ear"),
   );
+  showDue().catch(() => {}); // a lost connection has its own notice
   showHeatMap(said);
+  showMoves(said);
+  showSounds(said);
   showConfusions(said);
   showTrend(said);
 }
@@ -148,9 +208,13 @@ async function importAll(file) {
   );
 }
 
+/** @param {File} file */
+export const importFile = (file) => notice.during(`Reading “${file.name}”…`, importAll(file)).catch(report);
+
 export function startProgress() {
   byId("export").onclick = () => exportAll().catch(report);
-  byId("import").onclick = () => chooseFile(".json,application/json", (file) => importAll(file).catch(report));
+  byId("import").onclick = () => chooseFile(".json,application/json", importFile);
+  byId("review").onclick = () => begin(today);
   onJournal(() => byId("progress-view").hidden || show());
   return show;
 }

@@ -4,6 +4,7 @@
 import { listMicrophones } from "../../sisheng.js";
 import { withMicrophone } from "../audio/microphone.js";
 import { pause, stopTurn, takeTurn, within } from "../audio/turns.js";
+import { showNatives } from "../practice/natives.js";
 import { KNOWN_VOICE_S, scaleOf } from "../../board/shapes.js";
 import { onSetting, saveSetting, setting } from "../store/settings.js";
 import { buttonById, byId, el, fill } from "../ui/dom.js";
@@ -76,5 +77,8 @@ export function startSettings() {
   navigator.mediaDevices?.addEventListener("devicechange", showMicrophones);
   onSetting(show);
   show();
-  return () => void showMicrophones().catch(report);
+  return () => {
+    showMicrophones().catch(report);
+    showNatives().catch(() => {}); // a lost connection has its own notice
+  };
 }

@@ -92,6 +92,7 @@ def _work(grade: Grade) -> dict[str, Any]:
             "tone": heard.tone,
             "verdict": wording.shown(heard),
             "hint": heard.hint.text if heard.hint and heard.verdict != "correct" else "",
+            "sound": heard.sound.text if heard.sound else "",
             "span": (heard.start, heard.end) if heard.end else None,
         }
         for heard, expected in zip(result.syllables, attempt.prompt, strict=True)

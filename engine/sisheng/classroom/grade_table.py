@@ -15,7 +15,7 @@ from sisheng.storage import write_whole
 VERDICTS = ("correct", "wrong", "unsure", "missed")
 COLUMNS = (
     *("student", "file", "prompt", "syllables", *VERDICTS, "percent_correct"),
-    *("expected", "heard", "errors", "problem", "passed", "completeness"),
+    *("expected", "heard", "errors", "problem", "passed", "completeness", "sounds"),
 )
 # A spreadsheet set to another delimiter would start a new cell after any of these separators.
 FORMULA_START = re.compile(r"""(^|[,;])(?=[\s"]*[-=+@－＝＋＠])""")
@@ -59,6 +59,11 @@ def _row(grade: Grade) -> dict[str, object]:
             f"{wording.label(expected)} said with {wording.TONE_NAMES[heard.tone]}"
             for heard, expected in pairs
             if heard.verdict == "wrong" and heard.tone
+        ),
+        "sounds": " | ".join(
+            f"{wording.label(expected)}: {heard.sound.heard} for {heard.sound.expected}"
+            for heard, expected in pairs
+            if heard.sound
         ),
     }
 

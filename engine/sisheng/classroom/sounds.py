@@ -15,8 +15,8 @@ from sisheng.audio.resample import Resampler
 from sisheng.classroom.sketches import Sketch, sketches
 from sisheng.events import PromptSyllable
 from sisheng.feedback.correction import correct
-from sisheng.feedback.melody import melody
 from sisheng.feedback.score import was_read
+from sisheng.feedback.synthesis.speech import speak
 from sisheng.transcript import Transcript
 
 _BITS_A_SECOND = "32000"
@@ -43,7 +43,7 @@ def media_of(file: BinaryIO, attempt: Transcript, model: str) -> Media:
 
 
 def model_of(prompt: list[PromptSyllable]) -> str:
-    return _mp3(melody(prompt, None).samples)
+    return _mp3(speak(prompt, None).samples)
 
 
 def _mp3(samples: Array) -> str:

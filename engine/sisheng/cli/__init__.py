@@ -21,6 +21,8 @@ from sisheng.cli.grade import grade
 from sisheng.cli.intonation import intonation
 from sisheng.cli.latency import latency
 from sisheng.cli.listen import listen
+from sisheng.cli.recordings import recordings
+from sisheng.cli.say import say
 from sisheng.cli.serve import serve
 from sisheng.cli.terminal import complain
 from sisheng.cli.word_list import show_list
@@ -34,9 +36,10 @@ app = typer.Typer(
     rich_markup_mode=None,  # rich takes longer to import than all the rest of `--help`
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in serve, listen, check, grade, fit, intonation, latency:
+for command in serve, listen, check, say, grade, fit, intonation, latency:
     app.command()(command)
 app.command("list")(show_list)
+app.add_typer(recordings, name="recordings")
 app.command("compile")(compile_ahead)
 
 

@@ -22,6 +22,8 @@ def print_syllable(heard: Syllable, expected: PromptSyllable | None) -> None:
     typer.echo(f"{time:>9}  {sign} {line}")
     if heard.hint:
         typer.echo(f"{'':13}{printable(heard.hint.text)}")
+    if heard.sound:
+        typer.echo(f"{'':13}Sound: {heard.sound.text}")
 
 
 def print_summary(result: Result, prompt: Sequence[PromptSyllable]) -> None:

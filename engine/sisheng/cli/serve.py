@@ -87,6 +87,7 @@ def serve(
         models=models,
         second_hearing=second_hearing,
         clips=clips,
+        is_own_command=True,
         limits=limits,
     )
     launch(settings, open_browser=not no_open, share=share)

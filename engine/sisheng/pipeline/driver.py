@@ -94,7 +94,7 @@ def _make_inputs(stream: Stream, heard: tuple[Array, Slice]) -> tuple[Array, Arr
 def _find_syllables(stream: Stream, heard: tuple[Sounds, Slice, Array]) -> list[Report]:
     sounds, cut, ranges = heard
     first, stream.encoder_state = stream.history.steps, sounds.state
-    stream.history.remember(cut.rows, ranges, sounds.summaries)
+    stream.history.remember(cut.rows, ranges, sounds)
     reports, stream.end_steps = stream.settler.follow(sounds.units, first, stream.auto_end)
     return reports
 

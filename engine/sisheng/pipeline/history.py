@@ -9,11 +9,12 @@ from sisheng.audio.clock import STEP_FRAMES
 from sisheng.compiling import kernel
 from sisheng.events import Voice
 from sisheng.pipeline.alignment import Span
-from sisheng.pipeline.encoder import SUMMARY
+from sisheng.pipeline.encoder import SLOT_LAG, SUMMARY, Sounds
 from sisheng.pipeline.features import window_features, with_summaries
 from sisheng.pipeline.frontend import SLICE_STEPS
 from sisheng.pitch.tracker import COLUMNS
 from sisheng.pitch.voice import as_voice
+from sisheng.units import FIRST_CLOSING, FIRST_OPENING
 
 MEMORY_STEPS = 256
 """How far back, about 10 s, a syllable can be looked at."""
@@ -47,10 +48,17 @@ def store(ring: Array, position: int, values: Array) -> None:
 
 @kernel(nogil=True)
 def _remember(
-    step: int, rows: Array, summaries: Array, row_ring: Array, summary_ring: Array
+    step: int, rows: Array, units: Array, summaries: Array, rings: tuple[Array, Array, Array]
 ) -> None:
+    row_ring, summary_ring, sound_ring = rings
     store(row_ring, step * STEP_FRAMES, rows[: len(summaries) * STEP_FRAMES])
     store(summary_ring, step, summaries)
+    for n in range(2 * len(units)):
+        heard, kept = units[n // 2, n % 2], sound_ring[(2 * step + n - SLOT_LAG) % len(sound_ring)]
+        for unit in range(FIRST_OPENING):
+            kept[unit] = heard[unit]
+        for unit in range(FIRST_OPENING, FIRST_CLOSING):
+            kept[unit] = heard[unit] + heard[unit + FIRST_CLOSING - FIRST_OPENING]
 
 
 class History:
@@ -58,12 +66,15 @@ class History:
         self.steps = 0
         self._rows = np.zeros((_RING_STEPS * STEP_FRAMES, COLUMNS), np.float32)
         self._summaries = np.zeros((_RING_STEPS, SUMMARY), np.float32)
+        self.sounds = np.zeros((2 * _RING_STEPS, FIRST_CLOSING), np.float32)
+        """A ring of each slot's probabilities, with both halves of a final as one."""
+        self._rings = self._rows, self._summaries, self.sounds
         self._ranges = voice_range[None, :3]
 
-    def remember(self, rows: Array, ranges: Array, summaries: Array) -> None:
-        _remember(self.steps, rows, summaries, self._rows, self._summaries)
+    def remember(self, rows: Array, ranges: Array, heard: Sounds) -> None:
+        _remember(self.steps, rows, heard.units, heard.summaries, self._rings)
         self._ranges = ranges
-        self.steps += len(summaries)
+        self.steps += len(ranges)
 
     def range_after(self, steps: int) -> Array:
         """The voice's range as it stood after a step of the latest slice."""

@@ -11,7 +11,7 @@ import numpy as np
 from sisheng.arrays import Array
 from sisheng.compiling import kernel
 from sisheng.events import PromptSyllable
-from sisheng.pipeline.units import ANY_SYLLABLE, units_of
+from sisheng.units import ANY_SYLLABLE, units_of
 
 OR, OPENS, FOREIGN = 3, 6, 7
 """A script has a row for each place: the next syllable's three units, those of its other reading or

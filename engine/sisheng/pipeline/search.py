@@ -8,6 +8,7 @@ import numpy as np
 
 from sisheng.arrays import Array
 from sisheng.compiling import kernel
+from sisheng.mandarin.contrasts import kindred_units
 from sisheng.pipeline.encoder import SLOT_LAG
 from sisheng.pipeline.paths import (
     ASIDE,
@@ -35,7 +36,7 @@ from sisheng.pipeline.paths import (
     tidy,
 )
 from sisheng.pipeline.routes import OR, aside_cost, jump_cost
-from sisheng.pipeline.units import FIRST_CLOSING, FIRST_INITIAL, FIRST_OPENING, SILENCE, UNITS
+from sisheng.units import FIRST_CLOSING, FIRST_INITIAL, FIRST_OPENING, SILENCE, UNITS
 
 # Rows of a slot's log probabilities: of each part of a syllable or of QUIET; and for each unit its
 # share among units of its kind, and what that costs a path. TOTAL holds each kind's probability.
@@ -46,6 +47,10 @@ _NOT_YET = np.float32(1)  # a misfit that no path has asked for
 # Costs are in nats. An unexpected sound keeps this share of the probability of its kind, so a
 # foreign accent or a hum still fills its place.
 _ANY_SOUND = np.float32(0.1)
+# A sound that learners confuse with the expected one counts for this much of it.
+_KINDRED_SOUND = np.float32(0.2)
+_KINDRED_ENDS = np.cumsum([0, *map(len, kindred_units())])
+_KINDRED = np.array([unit for units in kindred_units() for unit in sorted(units)])
 _ANY_PART = np.float32(0.002)
 _OTHER_COST = 1.0  # a slot, more than the sound that the encoder expects there
 _OTHER_DOUBT = 0.5
@@ -87,7 +92,10 @@ def _weigh(probabilities: Array, free: bool, heard: Array) -> None:
 @kernel(fastmath=True, error_model="numpy", inline="always")
 def _work_out(heard: Array, sounds: Array, part: int, unit: int) -> None:
     if heard[MISFIT, unit] == _NOT_YET:
-        share = sounds[unit] / heard[TOTAL, part]
+        share = sounds[unit]
+        for n in range(_KINDRED_ENDS[unit], _KINDRED_ENDS[unit + 1]):
+            share += _KINDRED_SOUND * sounds[_KINDRED[n]]
+        share /= heard[TOTAL, part]
         heard[MISFIT, unit] = np.log((share + _ANY_SOUND) / (1 + _ANY_SOUND))
         heard[SHARE, unit] = np.log(share + np.float32(0.002))
 
@@ -115,7 +123,8 @@ def _step_syllable(
         other = units[OR + part]
         if other != unit:
             _work_out(heard, sounds, part, other)
-            token[LEAN] += heard[MISFIT, other] - heard[MISFIT, unit]
+            floor = _ANY_SOUND * heard[TOTAL, part]
+            token[LEAN] += np.log((sounds[other] + floor) / (sounds[unit] + floor))
             unit = other if heard[MISFIT, other] > heard[MISFIT, unit] else unit
         age = slot - token[RIME if part else START] + 1
         telling = min(_TELLING_SLOTS / age, 1.0)

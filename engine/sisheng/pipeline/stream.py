@@ -27,7 +27,7 @@ class Stream:
         self.opinions: dict[Window, Opinion] = {}
         """Of the windows that unsettled syllables were heard in."""
         self.gatherer = Gatherer(self.history) if models.second else None
-        self.teller = Teller(task)
+        self.teller = Teller(task, self.history.sounds)
         self.ready = Ready(attempt=task.attempt, syllables=task.prompt)
         self.events: list[Event | Passage] = [self.ready]
         """Those not yet handed over. A passage stands in for the events of its second hearing."""

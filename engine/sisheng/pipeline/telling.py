@@ -7,15 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from sisheng.arrays import Array
 from sisheng.audio.clock import FRAME_S, SLOT_S
-from sisheng.events import Aside, Pitch, PromptSyllable, Result, Syllable, Target, Voice
+from sisheng.events import Aside, Pitch, PromptSyllable, Region, Result, Syllable, Target, Voice
 from sisheng.feedback.hints import hint_for
 from sisheng.feedback.score import Likeness, scored
 from sisheng.feedback.shapes import ends_phrase
 from sisheng.intonation.phrasing import phrasing
 from sisheng.pipeline.alignment import Span
-from sisheng.pipeline.features import PITCH_FRAMES
+from sisheng.pipeline.features import ABOVE_FLOOR_DB, PITCH_FRAMES
+from sisheng.pipeline.history import MEMORY_STEPS
 from sisheng.pipeline.second import Settled
+from sisheng.pipeline.segments import sound_note
 from sisheng.pipeline.settling import Found, Report
 from sisheng.pipeline.takes import Take, Takes
 from sisheng.pipeline.tones import Opinion
@@ -33,6 +36,7 @@ class Task(NamedTuple):
     prompt: list[PromptSyllable]
     given_s: Sequence[tuple[float, float]] | None  # the user's own boundaries
     strictness: float
+    region: Region
     auto_end: bool
     voice: Voice | None  # from earlier attempts
 
@@ -49,8 +53,9 @@ def _evidence(found: Found, opinion: Opinion) -> Evidence:
 class Teller:
     """Makes each event once and for all, and keeps what the result needs."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, sounds: Array) -> None:
         self._task = task
+        self._sounds = sounds
         self._free = not task.prompt and task.given_s is None
         self._phrased = len(task.prompt) >= PHRASING_SYLLABLES
         self._takes = Takes(task.prompt)
@@ -88,6 +93,12 @@ class Teller:
         if found and opinion and take.event.tone:
             take.match, take.joint_match = found.span.match, found.joint_match
             take.pitch = Sample(take.event.tone, *measures[PITCH_FRAMES:])
+            is_remembered = found.span.start > 2 * (report.steps - MEMORY_STEPS)
+            if self._task.prompt and is_remembered and take.event.reason in (None, "near_tie"):
+                asked, above_noise_db = self._task.prompt[index], measures[ABOVE_FLOOR_DB]
+                take.event.sound = sound_note(
+                    self._sounds, found.span, asked, self._task.region, above_noise_db
+                )
         self._open.discard(index)
         return [
             Settled(one, found, opinion) if one is take else Settled(one, None, None)

@@ -18,6 +18,7 @@ from sisheng.server import jobs
 from sisheng.server.access import Access
 from sisheng.server.conversation import Conversation
 from sisheng.server.metrics import Metrics, MetricsTable
+from sisheng.server.natives import Natives
 from sisheng.server.openapi import description
 from sisheng.server.refusals import HTTP_STATUS, RefusalError, as_refusal, shutting_down
 from sisheng.server.service import Service
@@ -49,13 +50,17 @@ def create_app(
     """
     settings = settings or Settings()
     door = _Door(Access(settings, any_host), Service(settings, metrics or MetricsTable(1).claim()))
-    clips, uploads = Clips(settings.clips), Uploads(door.service)
+    clips, uploads, natives = Clips(settings.clips), Uploads(door.service), Natives(door.service)
     routes = [
         WebSocketRoute(STREAM_PATH, door),
         door.route(STREAM_PATH, door.room),
         door.route("/v1/words/{level}", door.words),
         door.route("/v1/clips", clips.answer),
         door.route("/v1/clips/{name}", clips.answer),
+        door.route("/v1/say", door.say),
+        door.route("/v1/recordings", natives.describe),
+        door.route("/v1/recordings", natives.download, method="POST"),
+        door.route("/v1/recordings/{name}", natives.one),
         door.route("/v1/check", uploads.check, method="POST"),
         door.route("/v1/check", _post_only, needs_token=False),
         door.route("/v1/list", uploads.word_list, method="POST"),
@@ -158,6 +163,13 @@ class _Door:
             with self.service.visitor():
                 self._words[level] = await self.service.helpers.text.run(jobs.words, int(level))
         return Response(self._words[level], media_type="application/json")
+
+    async def say(self, request: Request) -> Response:
+        query = dict(request.query_params)
+        self.service.check_room()
+        with self.service.visitor():
+            helper = self.service.helpers.speaking(query.get("prompt", ""))
+            return Response(await helper.run(jobs.speech_file, query), media_type="audio/wav")
 
     async def about(self, _: Request) -> Response:
         return JSONResponse({"version": __version__, "address": self.service.settings.shared_url})

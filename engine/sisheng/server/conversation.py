@@ -149,6 +149,7 @@ class Conversation:
                 self._voice if start.voice is msgspec.UNSET else start.voice,
                 auto_end=start.auto_end,
                 strictness=start.strictness,
+                region=start.region,
                 attempt=self._number,
             )
         except SishengError as error:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from sisheng.processes import background_process
 
 JOB_TIMEOUT_S = 120
+SHORT_PROMPT_BYTES = 150
 
 
 def _in_time(job: Callable[..., Any], *arguments: object) -> Any:
@@ -58,3 +59,6 @@ class Helpers(NamedTuple):
     sound: Helper
     check: Helper
     long: Helper
+
+    def speaking(self, prompt: str) -> Helper:
+        return self.sound if len(prompt.encode()) <= SHORT_PROMPT_BYTES else self.long

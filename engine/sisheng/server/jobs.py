@@ -9,7 +9,7 @@ import msgspec
 
 from sisheng.arrays import Array
 from sisheng.audio.samples import wav_bytes
-from sisheng.errors import PromptError
+from sisheng.errors import InputError, PromptError
 from sisheng.events import PromptSyllable, Result, Syllable, Voice
 from sisheng.mandarin import describe, parse_prompt
 from sisheng.protocol import (
@@ -19,9 +19,12 @@ from sisheng.protocol import (
     MelodyRequest,
     ReadingAnswer,
     ReadRequest,
+    SayOptions,
+    SayRequest,
+    SpeechAnswer,
 )
 
-MAX_MELODY_SYLLABLES = 200
+MAX_SPOKEN_SYLLABLES = 200
 Said = tuple[Array, int, Result, list[PromptSyllable]]  # samples and their rate come first
 
 
@@ -36,13 +39,40 @@ def reading(request: ReadRequest, attempt: int) -> bytes:
     return msgspec.json.encode(ReadingAnswer(attempt=attempt, id=request.id, syllables=syllables))
 
 
+def _to_say(request: MelodyRequest | SayRequest) -> list[PromptSyllable]:
+    prompt = parse_prompt(request.prompt, request.region)
+    if len(prompt) > MAX_SPOKEN_SYLLABLES:
+        raise PromptError(f"The server says or hums {MAX_SPOKEN_SYLLABLES} syllables at most.")
+    return prompt
+
+
+def _spoken(request: SayRequest) -> dict[str, Any]:
+    from sisheng.feedback.synthesis.speech import speak
+
+    return _fields(speak(_to_say(request), request.voice, request.speed))
+
+
+def speech(request: SayRequest, attempt: int) -> bytes:
+    return msgspec.json.encode(SpeechAnswer(attempt=attempt, id=request.id, **_spoken(request)))
+
+
+def speech_file(query: dict[str, str]) -> bytes:
+    try:
+        options = msgspec.convert(query, SayOptions, strict=False)
+        voice = msgspec.json.decode(options.voice or "null", type=Voice | None)
+    except msgspec.DecodeError as error:
+        raise InputError(f"The options are not valid: {str(error)[:160]}.") from error
+    request = SayRequest(
+        prompt=options.prompt, region=options.region, voice=voice, speed=options.speed
+    )
+    wav: bytes = _spoken(request)["wav"]
+    return wav
+
+
 def hum(request: MelodyRequest, attempt: int, voice: Voice | None) -> bytes:
     from sisheng.feedback.melody import melody
 
-    prompt = parse_prompt(request.prompt, request.region)
-    if len(prompt) > MAX_MELODY_SYLLABLES:
-        raise PromptError(f"A melody may have {MAX_MELODY_SYLLABLES} syllables at most.")
-    made = melody(prompt, request.voice or voice, request.speed)
+    made = melody(_to_say(request), request.voice or voice, request.speed)
     return msgspec.json.encode(MelodyAnswer(attempt=attempt, id=request.id, **_fields(made)))
 
 
@@ -55,12 +85,12 @@ def correction(request: CorrectRequest, attempt: int, said: Said) -> bytes:
 
 
 def load_sound() -> None:
-    """Load what a melody and a correction need, while the learner is still speaking."""
+    """Load what the voice and a correction need, while the learner is still speaking."""
     from sisheng.feedback.correction import correct
-    from sisheng.feedback.melody import melody
+    from sisheng.feedback.synthesis.speech import speak
 
     prompt = parse_prompt("妈")
-    made = melody(prompt, None)
+    made = speak(prompt, None)
     start, end = made.spans[0]
     heard = Syllable(
         index=0, start=start, end=end, tone=1, probabilities=[], target=None, final=True

@@ -1,4 +1,4 @@
-"""The OpenAPI description of the routes that take a file."""
+"""The OpenAPI description of the routes that take or give a file."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ import msgspec
 from sisheng import __version__
 from sisheng.events import Result
 from sisheng.mandarin import Item
-from sisheng.protocol import CheckOptions
+from sisheng.protocol import CheckOptions, SayOptions
 
 _FILE = {"type": "string", "contentMediaType": "application/octet-stream", "format": "binary"}
 _REFUSALS = {
@@ -29,32 +29,39 @@ class HttpError(msgspec.Struct):
 
 def description(root: str) -> dict[str, Any]:
     """For an app that is mounted at `root`."""
-    (result, items, error, _), schemas = msgspec.json.schema_components(
-        [Result, list[Item], HttpError, CheckOptions], ref_template="#/components/schemas/{name}"
+    (result, items, error, *_), schemas = msgspec.json.schema_components(
+        [Result, list[Item], HttpError, CheckOptions, SayOptions],
+        ref_template="#/components/schemas/{name}",
     )
     options = schemas.pop("CheckOptions")["properties"]
 
-    def post(name: str, summary: str, fields: list[str], answer: dict[str, Any]) -> dict[str, Any]:
-        form = {"file": _FILE} | {field: options[field] for field in fields}
-        answers = {"200": (summary, answer)} | {n: (text, error) for n, text in _REFUSALS.items()}
-        content = {
-            "application/octet-stream": {"schema": _FILE},
-            "multipart/form-data": {
-                "schema": {"type": "object", "properties": form, "required": ["file"]}
-            },
-        }
-        operation = {
+    say_options = schemas.pop("SayOptions")["properties"]
+
+    def operation(name: str, summary: str, query: dict[str, Any], answer: dict[str, Any]) -> Any:
+        refusal = {"application/json": {"schema": error}}
+        answers = {"200": (summary, answer)} | {n: (text, refusal) for n, text in _REFUSALS.items()}
+        return {
             "operationId": name,
             "summary": summary,
-            "parameters": [{"name": one, "in": "query", "schema": options[one]} for one in fields],
-            "requestBody": {"required": True, "content": content},
+            "parameters": [{"name": one, "in": "query", "schema": query[one]} for one in query],
             "responses": {
-                status: {"description": text, "content": {"application/json": {"schema": schema}}}
-                for status, (text, schema) in answers.items()
+                status: {"description": text, "content": content}
+                for status, (text, content) in answers.items()
             },
         }
-        return {"post": operation}
 
+    def post(name: str, summary: str, fields: list[str], answer: dict[str, Any]) -> dict[str, Any]:
+        query = {field: options[field] for field in fields}
+        form = {"type": "object", "properties": {"file": _FILE} | query, "required": ["file"]}
+        content = {
+            "application/octet-stream": {"schema": _FILE},
+            "multipart/form-data": {"schema": form},
+        }
+        described = operation(name, summary, query, {"application/json": {"schema": answer}})
+        return {"post": described | {"requestBody": {"required": True, "content": content}}}
+
+    say = operation("say", "The prompt in a synthetic voice", say_options, {"audio/wav": {}})
+    say["parameters"][0]["required"] = True
     return {
         "openapi": "3.1.0",
         "info": {"title": "sisheng", "version": __version__},
@@ -63,6 +70,7 @@ def description(root: str) -> dict[str, Any]:
         "paths": {
             "/v1/check": post("check", "The result of a recording", list(options), result),
             "/v1/list": post("readList", "The items of a word list", ["region"], items),
+            "/v1/say": {"get": say},
         },
         "components": {
             "schemas": schemas,

@@ -1,4 +1,4 @@
-"""One connection's questions beside its attempts: readings, melodies and corrections."""
+"""One connection's questions beside its attempts: readings, speech, melodies and corrections."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sisheng.errors import SishengError
 from sisheng.events import PromptSyllable, Region, Voice
 from sisheng.mandarin import parse_prompt
-from sisheng.protocol import CorrectRequest, Id, MelodyRequest, ReadRequest
+from sisheng.protocol import CorrectRequest, Id, MelodyRequest, ReadRequest, SayRequest
 from sisheng.server import jobs
 from sisheng.server.attempt import Attempt
 from sisheng.server.commands import INLINE_BYTES
@@ -17,7 +17,7 @@ from sisheng.server.refusals import RefusalError, as_refusal
 MAX_PENDING = 4
 SHORT_SOUND_S = 10
 
-AnyRequest = ReadRequest | MelodyRequest | CorrectRequest
+AnyRequest = ReadRequest | MelodyRequest | SayRequest | CorrectRequest
 
 
 @dataclass
@@ -65,6 +65,8 @@ class Requests:
                 return await self.helpers.text.run(jobs.reading, request, number)
             if isinstance(request, MelodyRequest):
                 return await self.helpers.sound.run(jobs.hum, request, number, voice)
+            if isinstance(request, SayRequest):
+                return await self.helpers.speaking(request.prompt).run(jobs.speech, request, number)
             if not said:
                 raise RefusalError("no_audio", "There is no finished attempt to correct.")
             recording = await said.recording()

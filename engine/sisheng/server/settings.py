@@ -32,4 +32,6 @@ class Settings:
     clips: Path | None = None
     shared_url: str | None = None
     """Where other devices find this server, for the links that the app makes."""
+    is_own_command: bool = False
+    """Started by `sisheng serve`, whose user may download the recordings from the app."""
     limits: Limits = Limits()

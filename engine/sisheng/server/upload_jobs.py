@@ -38,6 +38,7 @@ def check(upload: Upload, settings: Settings) -> bytes:
         sample_rate=rate_hz,
         voice=options.voice and _voice(options.voice),
         strictness=options.strictness,
+        region=options.region,
     )
     return msgspec.json.encode(result)
 

@@ -3,9 +3,17 @@
 /** @param {number | null} tone */
 const toneName = (tone) => (tone === 5 ? "neutral" : `tone ${tone}`);
 
+/** @param {Said[]} group */
+const places = (group) => [...new Set(group.map(nameOf))].slice(0, 8).join(", ");
+
+/** @param {Said[]} syllables */
+function soundNotes(syllables) {
+  const noted = syllables.filter(({ sound }) => sound);
+  return commonest(noted, ({ sound }) => sound).map((group) => `Sound in ${places(group)}. ${group[0].sound}`);
+}
+
 /** @param {Said[][]} groups @param {string[]} [remarks] */
 function hintList(groups, remarks = []) {
-  const places = (/** @type {Said[]} */ group) => [...new Set(group.map(nameOf))].slice(0, 8).join(", ");
   const hints = groups.map((group) => el("li", {}, el("b", { lang: "zh" }, `${places(group)}: `), group[0].hint));
   return el("ul", { className: "notes" }, ...hints, ...remarks.map((remark) => el("li", {}, remark)));
 }
@@ -53,7 +61,8 @@ function card(student, work, onOverrule) {
 
   function show() {
     score.textContent = wordsFor(markOf(work));
-    hints.replaceChildren(markOf(work) === "not read" ? "" : hintList(advice(work.syllables), work.remarks));
+    const remarks = [...soundNotes(work.syllables), ...work.remarks];
+    hints.replaceChildren(markOf(work) === "not read" ? "" : hintList(advice(work.syllables), remarks));
     for (const { said, cell, heard, select } of cells) {
       const words = said.overruled ? "by the teacher" : said.tone ? toneName(said.tone) : "missed";
       heard.textContent = `${data.signs[verdictOf(said)]} ${words}`;
@@ -65,7 +74,7 @@ function card(student, work, onOverrule) {
   /** @param {Media} found */
   function showMedia({ said, corrected, model, sketches }) {
     cells.forEach(({ picture }, i) => picture.replaceChildren(sketch(sketches[i])));
-    const named = Object.entries({ Recording: said, Corrected: corrected, "Model (hummed)": model });
+    const named = Object.entries({ Recording: said, Corrected: corrected, "Model (synthetic)": model });
     sounds.prepend(...named.flatMap(([name, mp3]) => (mp3 ? button(`▶ ${name}`, () => play(mp3)) : [])));
   }
 

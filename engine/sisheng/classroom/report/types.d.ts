@@ -10,6 +10,8 @@ interface Said {
   tone: number | null;
   verdict: string;
   hint: string;
+  /** A note on its consonant or vowel, which no score counts. */
+  sound: string;
   span: [number, number] | null;
   /** The teacher's verdict, in place of the engine's. */
   overruled?: string;
