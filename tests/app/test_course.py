@@ -23,6 +23,7 @@ class Hands:
         control = self.learner[selector]
         expect(control).to_be_visible()
         if not self.by_keys:
+            self.page.wait_for_timeout(500 * (selector == "#begin"))  # or it is half a double tap
             return control.tap()
         for _ in range(0 if key else 60):
             if control.evaluate("one => one === document.activeElement"):
@@ -54,7 +55,7 @@ class Hands:
                     self.speak(words)
                 self.press("#next", "n")
             cards.append((kind, label, said))
-            learner.wait_until(f"document.getElementById('guide-progress').value === {len(cards)}")
+            expect(learner["#guide-progress"], str(cards)).to_have_js_property("value", len(cards))
         return cards
 
 

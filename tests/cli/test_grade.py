@@ -123,7 +123,7 @@ def test_the_report_and_the_students_pages_in_a_browser(cli, folder, tmp_path):
         page.goto(own.as_uri())
         expect(page.locator("#hints li")).to_have_count(2)
         expect(page.locator(".row button")).to_have_text(
-            ["▶ Recording", "▶ Corrected", "▶ Model (hummed)"]
+            ["▶ Recording", "▶ Corrected", "▶ Model (synthetic)"]
         )
         assert page.locator("select").count() == 0
         assert not any(

@@ -36,7 +36,7 @@ FIELDS = {
     "tones": st.lists(st.none() | st.integers(1, 5), max_size=3),
 }
 REQUIRED = {
-    "type": st.sampled_from(["start", "end", "read", "melody", "correct"]),
+    "type": st.sampled_from(["start", "end", "read", "melody", "say", "correct"]),
     "sample_rate": st.sampled_from([8000, 16000, 44100, 47999, 192000]),
 }
 SOUND = st.fixed_dictionaries(REQUIRED, optional=FIELDS)
@@ -62,7 +62,7 @@ def test_the_published_schema_is_the_generated_one():
 
 async def test_every_server_message_fits_the_schema_and_round_trips(socket):
     events = await attempt(socket, pcm("qu4 nian4 mai3"), prompt=PROMPT, keep_audio=True)
-    for kind in ["read", "melody", "correct", "dance"]:
+    for kind in ["read", "melody", "say", "correct", "dance"]:
         await send(socket, kind, id=kind, prompt=PROMPT)
         events.append(await receive(socket))
     assert len(set(kinds(events))) == len(ServerMessage.__args__)

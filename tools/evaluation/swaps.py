@@ -9,6 +9,7 @@ from sisheng.audio.clock import RATE_HZ
 from sisheng.mandarin.contrasts import rivals_of
 from sisheng.mandarin.spelling import SYLLABLES
 from tools.evaluation import alterations
+from tools.evaluation.alterations import short_stretches
 from tools.evaluation.natives import group
 from tools.evaluation.tally import Tally
 from tools.evaluation.trial import Examiner, prompt_of, true_prompt
@@ -25,7 +26,8 @@ def evaluate(
     changes: dict[str, Callable[[Array], Array]] = {"8 kHz": alterations.through_headset}
     if noise is not None:
         changes["noise at 15 dB"] = lambda samples: alterations.with_noise(samples, noise, 15, rng)
-    for clip, samples in zip(clips, audio, strict=True):
+    whole = list(zip(clips, audio, strict=True))
+    for clip, samples in whole + [one for pair in whole for one in short_stretches(*pair)]:
         columns, honest = [group(clip)], examiner.stream(samples, true_prompt(clip)).final
         sure = [n for n, is_sure in enumerate(clip.sure) if is_sure]
         for n in sure:

@@ -12,7 +12,7 @@ from sisheng.events import Aside, Problem, PromptSyllable, Result, SaidWord, Syl
 
 _WORST_FIRST: tuple[Verdict, ...] = "wrong", "missed", "unsure", "correct"
 _COMPLETE_ABOVE = 0.8
-_OTHER_WORDS_MATCH = -2.8
+_OTHER_WORDS_MATCH = -2.5
 _SHORTEST_TUNE, _ONE_NOTE_ST = 4, 0.5
 ONE_NOTE = "That was all on one note. Let your voice rise and fall with the tones."
 NO_SPEECH = "No speech was heard. Check the microphone, and speak up close to it."

@@ -12,9 +12,18 @@ from sisheng.mandarin.contrasts import Rival, rivals_of
 from sisheng.pipeline.alignment import Span
 from sisheng.units import FIRST_CLOSING, FIRST_INITIAL, FIRST_OPENING, units_of
 
-# The nats by which a rival must fit better, for a syllable of so many slots. A hurried one is
-# seldom said in full. Fitted on held-out speakers.
-_SLOTS, _SURE = [8, 12, 20], [6.5, 4.5, 2.5]
+# The nats by which a rival must fit better. The fainter a contrast, the less the encoder ever
+# makes of it. A hurried syllable is seldom said in full, so one of few slots needs more.
+_SURE = {
+    "sibilants": 3.5,
+    "u_umlaut": 3.5,
+    "vowels": 3.5,
+    "aspiration": 3.0,
+    "nasals": 2.4,
+    "r_l_n": 1.8,
+}
+_LEAST_SURE = min(_SURE.values())
+_SLOTS, _HURRIED_DOUBT = [8, 14, 20], [3.0, 1.5, 0.0]
 _SHORTEST_SLOTS = 7
 _CLEAR_DB, _NOISY_DB, _NOISY_DOUBT = 30.0, 12.0, 1.5
 _LATENESS = 3.0  # the encoder is causal, so its later word on a sound counts for more
@@ -59,8 +68,9 @@ def sound_note(
     if not rivals or expected.choices or length < _SHORTEST_SLOTS:
         return None
     leads = _leads(heard, span.start, span.rime, span.end, syllables).tolist()
-    if (lead := max(leads)) < _SURE[-1]:
+    if (lead := max(leads)) < _LEAST_SURE:
         return None
+    rival = rivals[leads.index(lead)]
     doubt = np.interp(above_noise_db, [_NOISY_DB, _CLEAR_DB], [_NOISY_DOUBT, 0])
-    is_sure = lead > np.interp(length, _SLOTS, _SURE) + doubt
-    return note_on(rivals[leads.index(lead)]) if is_sure else None
+    doubt += np.interp(length, _SLOTS, _HURRIED_DOUBT)
+    return note_on(rival) if lead > _SURE[rival.group] + doubt else None

@@ -9,6 +9,8 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.staticfiles import StaticFiles
 
+from sisheng.errors import PromptError
+from sisheng.mandarin import parse_prompt
 from sisheng.paths import data_folder
 from sisheng.server.refusals import RefusalError
 
@@ -46,6 +48,16 @@ class Clips:
     def _holds(self, path: Path) -> bool:
         """A link may not lead out of the folder, nor may a file that has since become one."""
         return path.is_file() and path.resolve().is_relative_to(self._root)
+
+    def unreadable(self) -> list[str]:
+        """The names that are no prompt, and so can be no item's."""
+        names = []
+        for name in self._files:
+            try:
+                parse_prompt(name.removeprefix("cmn-").replace("_", " "))
+            except PromptError:
+                names.append(name)
+        return names
 
     async def answer(self, request: Request) -> Response:
         if not (name := request.path_params.get("name")):

@@ -7,6 +7,7 @@ import sys
 import threading
 import webbrowser
 from contextlib import ExitStack
+from pathlib import Path
 
 import uvicorn
 from uvicorn.supervisors import Multiprocess
@@ -14,6 +15,7 @@ from uvicorn.supervisors import Multiprocess
 from sisheng.cli.hosting.doors import Doors, fragment, open_doors
 from sisheng.cli.hosting.sockets import allow_many_sockets, check_tls
 from sisheng.cli.hosting.worker import STOP_SIGNALS, Worker, configure
+from sisheng.cli.terminal import complain
 from sisheng.errors import COMPILING, InputError, SishengError
 from sisheng.server.access import Access
 from sisheng.server.metrics import MetricsTable
@@ -25,6 +27,8 @@ def launch(settings: Settings, open_browser: bool, share: bool) -> None:
     check_tls(settings)
     if settings.clips and not settings.clips.is_dir():
         raise InputError(f"--clips needs a folder, and {settings.clips} is not one.")
+    if settings.clips:
+        _name_useless_clips(settings.clips)
     allow_many_sockets()
     with ExitStack() as stack:
         if share:
@@ -35,6 +39,14 @@ def launch(settings: Settings, open_browser: bool, share: bool) -> None:
             doors = open_doors(settings, stack)
         Access(doors.settings)
         _serve(doors, open_browser)
+
+
+def _name_useless_clips(folder: Path) -> None:
+    from sisheng.server.site import Clips
+
+    if names := Clips(folder).unreadable():
+        listed = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+        complain(f"Clips that are not named in hanzi or toned pinyin will not be used: {listed}.")
 
 
 class _Workers(Multiprocess):
