@@ -44,7 +44,9 @@ def evaluate(
             bases = [*clip.bases[:n], rival.pinyin, *clip.bases[n + 1 :]]
             result = examiner.stream(samples, prompt_of(bases, clip.tones)).result
             one, note = result.syllables[n], result.syllables[n].sound
-            for row in ("All", rival.group):
+            for row in ["All", rival.group] + ["z c s said for zh ch sh"] * (
+                rival.heard == rival.expected + "h"
+            ):
                 caught.add(row, columns, bool(note and note.part == rival.part))
             if note:
                 figures.add("Notes that name what was said", columns, note.pinyin == clip.bases[n])

@@ -30,7 +30,7 @@ _FINAL_PAIRS: dict[Group, str] = {
 _PALATAL = {"ir": "i", "ii": "i", "a": "ia", "an": "ian", "ang": "iang", "ao": "iao", "e": "ie"}
 _PALATAL |= {"en": "in", "eng": "ing", "ou": "iu", "ong": "iong", "u": "v", "uan": "van"}
 _PALATAL |= {"un": "vn", "uo": "ve"}
-_TAIWAN_MERGERS = {"zh>z", "ch>c", "sh>s", "r>l", "eng>en", "en>eng", "ing>in", "in>ing"}
+_TAIWAN_MERGERS = {"r>l", "eng>en", "en>eng", "ing>in", "in>ing"}
 _BUZZED = dict.fromkeys(["z", "c", "s"], "ii") | dict.fromkeys(["zh", "ch", "sh", "r"], "ir")
 
 
@@ -51,8 +51,13 @@ class Rival(NamedTuple):
         )
 
     @property
+    def is_flattened(self) -> bool:
+        """Whether it has z, c or s for zh, ch or sh."""
+        return self.expected == self.heard + "h"
+
+    @property
     def is_taiwanese(self) -> bool:
-        return f"{self.expected}>{self.heard}" in _TAIWAN_MERGERS
+        return self.is_flattened or f"{self.expected}>{self.heard}" in _TAIWAN_MERGERS
 
     @property
     def pinyin(self) -> str:

@@ -22,7 +22,8 @@ _SURE = {
     "nasals": 2.4,
     "r_l_n": 1.8,
 }
-_LEAST_SURE = min(_SURE.values())
+# Many natives in the corpus say z for zh, so the encoder never rules zh out by much.
+_SURE_OF_FLATTENING = 0.3
 _SLOTS, _HURRIED_DOUBT = [8, 14, 20], [3.0, 1.5, 0.0]
 _SHORTEST_SLOTS = 7
 _CLEAR_DB, _NOISY_DB, _NOISY_DOUBT = 30.0, 12.0, 1.5
@@ -68,9 +69,11 @@ def sound_note(
     if not rivals or expected.choices or length < _SHORTEST_SLOTS:
         return None
     leads = _leads(heard, span.start, span.rime, span.end, syllables).tolist()
-    if (lead := max(leads)) < _LEAST_SURE:
+    if (lead := max(leads)) < _SURE_OF_FLATTENING:
         return None
     rival = rivals[leads.index(lead)]
     doubt = np.interp(above_noise_db, [_NOISY_DB, _CLEAR_DB], [_NOISY_DOUBT, 0])
-    doubt += np.interp(length, _SLOTS, _HURRIED_DOUBT)
-    return note_on(rival) if lead > _SURE[rival.group] + doubt else None
+    sure, hurried = _SURE[rival.group], np.interp(length, _SLOTS, _HURRIED_DOUBT)
+    if rival.is_flattened:
+        sure, hurried = _SURE_OF_FLATTENING, 2 * hurried
+    return note_on(rival) if lead > sure + hurried + doubt else None
