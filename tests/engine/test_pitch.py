@@ -4,6 +4,7 @@ import pytest
 from scipy import signal
 
 from sisheng.pitch import track
+from sisheng.pitch.voice import MEAN_ST, learn, new_range
 from tests.recordings import say
 
 
@@ -69,3 +70,11 @@ def test_a_held_tone_is_tracked(hz):
 @pytest.mark.parametrize("hz", [50, 60])
 def test_mains_hum_is_not_a_voice(hz):
     assert not track(0.04 * np.sin(2 * np.pi * hz * np.arange(32000) / 16000), 16000)[20:-20].any()
+
+
+def test_the_range_goes_back_to_the_reader_after_another_voice():
+    state = new_range(None)
+    for pitch_st, frames in (84, 200), (0, 40), (96, 200), (0, 40), (86, 10):
+        for _ in range(frames):
+            learn(state, float(pitch_st))
+    assert state[MEAN_ST] == pytest.approx(84, abs=0.5)

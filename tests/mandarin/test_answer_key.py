@@ -159,8 +159,8 @@ def test_only_the_lexicon_knows_the_dictionaries_packages():
 
 def test_the_polyphone_recipe_on_sentences_that_it_has_not_seen(shared):
     marked = read_marked(shared / "polyphones.tsv")
-    seen = [one for one in marked + everyday() if not one.held_out]
+    seen = [one for one in marked + everyday() if one.fold]
     seen += from_corpus(shared / "corpus/train.jsonl", {one.text[one.at] for one in seen})
-    found = measure(fit(seen), [one for one in marked if one.held_out])
+    found = measure(fit(seen), [one for one in marked if not one.fold])
     assert found.accepted_or_cited >= 0.97
     assert found.tones <= 1.3

@@ -12,6 +12,7 @@ from tools.manifest import read_manifest
 # Learners' sentences are nearer to these than to an encyclopedia's.
 _EVERYDAY_WEIGHT = 3.0
 _MOST_A_CHARACTER = 200
+FOLDS = 4
 
 
 class Marked(NamedTuple):
@@ -21,8 +22,8 @@ class Marked(NamedTuple):
     weight: float = 1.0
 
     @property
-    def held_out(self) -> bool:
-        return zlib.crc32(self.text.encode()) % 4 == 0
+    def fold(self) -> int:
+        return zlib.crc32(self.text.encode()) % FOLDS
 
 
 def read_marked(path: Path) -> list[Marked]:

@@ -13,12 +13,14 @@ from sisheng.errors import InputError
 from sisheng.events import Voice
 
 MEAN_ST, VARIANCE, FRAMES, _RECENT_ST, _RECENT_FRAMES, _QUIET_FRAMES = range(6)
+_AT_PAUSE, _FORMER = 6, 9  # where copies of the first three lie
 MEMORY_FRAMES = 2000
 """Older frames fade, so that the range follows a speaker who warms up."""
 
 # Pitch since the last pause that lies this far from the range is another speaker's. The less of
 # it there is, the further it must lie, since one tone alone can be high or low.
 _OTHER_ST, _OTHER_AT_FIRST_ST = 4.0, 30.0
+_FORMER_AT_FIRST_ST = 10.0  # how much nearer it must lie to the speaker before, for them to be back
 _PAUSE_FRAMES, _RECENT_MEMORY_FRAMES = 30, 200
 
 _LEAN_ST = {1: 3.4, 2: -0.7, 3: -3.4, 4: 0.5, 5: -1.9}
@@ -47,7 +49,7 @@ def checked_voice(voice: Voice | Mapping[str, Any] | None) -> Voice | None:
 
 def new_range(voice: Voice | None) -> Array:
     """The state that `learn` updates, starting from an earlier attempt's voice if there is one."""
-    state = np.array([88.0, 0.0, 0.0, 0.0, 0.0, 0.0])
+    state = np.array([88.0, *[0.0] * 11])
     if voice:
         state[:3] = voice.mean_st, voice.spread_st**2, min(voice.seconds / FRAME_S, MEMORY_FRAMES)
     return state
@@ -59,11 +61,20 @@ def learn(state: Array, pitch_st: float) -> None:
     state[_QUIET_FRAMES] = 0 if pitch_st else state[_QUIET_FRAMES] + 1
     if state[_QUIET_FRAMES] == _PAUSE_FRAMES:
         state[_RECENT_FRAMES] = 0
+        for n in range(3):
+            state[_AT_PAUSE + n] = state[n]
     if not pitch_st:
         return
     recent = state[_RECENT_FRAMES] = min(state[_RECENT_FRAMES] + 1, _RECENT_MEMORY_FRAMES)
     state[_RECENT_ST] += (pitch_st - state[_RECENT_ST]) / recent
-    if abs(state[_RECENT_ST] - state[MEAN_ST]) > _OTHER_ST + _OTHER_AT_FIRST_ST / np.sqrt(recent):
+    off_st, doubt = abs(state[_RECENT_ST] - state[MEAN_ST]), 1 / np.sqrt(recent)
+    nearer_st = off_st - abs(state[_RECENT_ST] - state[_FORMER + MEAN_ST])
+    if state[_FORMER + FRAMES] and nearer_st > _FORMER_AT_FIRST_ST * doubt:
+        for n in range(3):
+            state[n], state[_FORMER + n] = state[_FORMER + n], state[n]
+    elif off_st > _OTHER_ST + _OTHER_AT_FIRST_ST * doubt:
+        for n in range(3):
+            state[_FORMER + n] = state[_AT_PAUSE + n]
         state[MEAN_ST], state[FRAMES] = state[_RECENT_ST], recent - 1
     state[FRAMES] = min(state[FRAMES] + 1, MEMORY_FRAMES)
     step = pitch_st - state[MEAN_ST]
