@@ -6,8 +6,8 @@ export function register() {
   const scope = globalThis;
 
   class Capture extends scope.AudioWorkletProcessor {
-    /** @param {{processorOptions: {step: number}}} options one sample is the mean of `step` */
-    constructor({ processorOptions: { step } }) {
+    /** @param {{processorOptions?: {step: number}}} options one sample is the mean of `step` */
+    constructor({ processorOptions: { step } = { step: 1 } }) {
       super();
       this.block = new Float32Array(Math.round((scope.sampleRate / step) * 0.02));
       this.step = step;

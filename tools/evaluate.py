@@ -9,7 +9,7 @@ from pathlib import Path
 from sisheng import Engine
 from sisheng.pipeline.models import PITCH_FILE
 from sisheng.pitch.network import load_weights
-from tools.evaluation import natives, pitch, robustness, slips, swaps
+from tools.evaluation import natives, pitch, robustness, slips, strays, swaps
 from tools.evaluation.trial import Examiner
 from tools.manifest import read_manifest, read_samples
 
@@ -30,6 +30,8 @@ PARTS = (
     "speakers",
     "passages",
     "sounds",
+    "strays",
+    "steadiness",
 )
 
 
@@ -76,6 +78,8 @@ def main(argv: list[str] | None = None) -> None:
         "speakers": lambda: slips.new_speakers(*corpus),
         "passages": lambda: robustness.passages(*corpus),
         "sounds": lambda: swaps.evaluate(*corpus, noise),
+        "strays": lambda: strays.learner_shapes(*corpus),
+        "steadiness": lambda: strays.steadiness(*corpus),
     }
     for name in args.parts:
         parts[name]()

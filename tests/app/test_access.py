@@ -57,7 +57,7 @@ def screens(learner):
     learner.import_file(FIXTURE.read_bytes())
     expect(learner.notice).to_contain_text("Imported")
     learner.click("Dismiss")
-    expect(learner["#due li"].first).to_be_visible()
+    expect(learner["#review"]).to_be_visible()
     yield "progress", "#none"
     learner.go("settings")
     yield "settings", "#none"

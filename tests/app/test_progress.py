@@ -32,7 +32,7 @@ def test_version_1_opens_and_exports_unchanged(learner):
 
 
 def test_what_the_first_releases_app_stored_opens_whole(visit, app_server, first_release):
-    learner = visit()
+    learner = visit(first=True)
     page, files = learner.page, first_release / "client_demo"
 
     def old_app(route):
@@ -44,6 +44,7 @@ def test_what_the_first_releases_app_stored_opens_whole(visit, app_server, first
       localStorage.clear();
       indexedDB.deleteDatabase("sisheng").onsuccess = done;
     })""")
+    page.context.grant_permissions(["local-network-access"])  # a routed page is from nowhere
     page.route("**/*", old_app)
     page.goto(app_server.url)
     expect(learner["#melody"]).to_be_visible()

@@ -146,8 +146,8 @@ def without_engine_mark(folder):
     return os.environ | {"SISHENG_CACHE_DIR": str(folder), "PYTHONPATH": str(folder)}
 
 
-def test_practice_goes_on_without_storage(visit):
-    learner = visit(script=NO_STORAGE)
+def test_practice_goes_on_without_storage(visit, app_server):
+    learner = visit(f"{app_server.url}#practice", script=NO_STORAGE)
     expect(learner.notice).to_contain_text("Progress cannot be saved")
     learner.check_file("ni2 hao3")
     assert learner.verdicts() == ["correct", "correct"]

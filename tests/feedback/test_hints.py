@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 from typing import get_args
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,7 +11,9 @@ from msgspec.structs import replace
 from sisheng.events import Reason, Syllable, Target, Voice
 from sisheng.feedback.hints import hint_for
 from sisheng.feedback.shapes import scale_of
+from sisheng.transcript import Transcript
 from tests.feedback.builders import prompt_of
+from tools.manifest import read_manifest, read_samples
 
 VOICE = Voice(mean_st=88, spread_st=3.8, seconds=20)
 MANUAL = (Path(__file__).parents[2] / "docs/feedback.md").read_text(encoding="utf-8")
@@ -114,3 +117,20 @@ def test_every_hint_is_short_and_documented(tone, meant, shape, final):
     found = hint(heard(tone, *shape), meant, final=final)
     assert f"`{found.code}`" in MANUAL
     assert re.fullmatch(r"You said [^.]+\. [^:]+: .{5,80}\.", found.text)
+
+
+def test_no_hint_names_a_movement_that_the_pitch_belies(engine, shared):
+    corpus, checked = shared / "corpus", 0
+    for clip in read_manifest(corpus / "learner.jsonl") + read_manifest(corpus / "dev.jsonl")[::8]:
+        session = engine.session(prompt=" ".join(f"{base}4" for base in clip.bases))
+        events = session.feed(read_samples(clip.audio)) + session.finish()
+        f0_hz = Transcript.from_events(events, session.prompt).f0_hz
+        for one in (one for one in events[-1].syllables if one.hint and one.target):
+            drawn = 12 * np.log2(f0_hz[round(100 * one.rime_start) : round(100 * one.end)])
+            drawn = drawn[~np.isnan(drawn)]
+            third = len(drawn) // 3
+            if third > 2 and np.median(drawn[:third]) > np.median(drawn[-third:]) + 2:
+                checked += 1
+                for words in "(rising)", "make it fall", "drop sharply":
+                    assert words not in one.hint.text, clip.id
+    assert checked > 10

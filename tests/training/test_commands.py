@@ -58,6 +58,27 @@ def test_training_resumes_and_its_models_run(manifest, tmp_path, capsys):
     assert len((session.feed(say("ma2")) + session.finish())[-1].syllables) == 1
 
 
+def test_the_voice_trains_and_goes_on_from_its_file(manifest, tmp_path):
+    pytest.importorskip("torch", reason="needs the train extra")
+    from sisheng.feedback.synthesis.cues import cues_of
+    from sisheng.feedback.synthesis.network import VoiceModel
+    from tools.training.prepare import prepare
+    from tools.voice import train
+
+    prepare([manifest], [], tmp_path)
+    small, made = ["--run", str(tmp_path), "--speakers", "a", "--seconds", "2"], []
+    path = tmp_path / "models/voice.onnx"
+    for more in ["--steps", "3"], ["--steps", "1", "--rate", "0", "--start", str(path)]:
+        train.main([*small, *more])
+        (tmp_path / "voice-checkpoint.pt").unlink()
+        cues = cues_of(
+            [(3, 30)] * 2, [False, True], np.arange(6).reshape(2, 3) / 9, np.zeros(90), 0
+        )
+        made.append(VoiceModel(path).articulate(cues)[0])
+    assert made[0].shape == (90, 80)
+    assert made[0] == pytest.approx(made[1], abs=1e-5)
+
+
 def test_resynthesis_has_the_pitch_and_times_that_its_labels_claim(manifest):
     from tools.training import reshape, retone
     from tools.training.prepare import mark

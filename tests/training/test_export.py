@@ -17,6 +17,7 @@ torch = pytest.importorskip("torch", reason="needs the train extra")
 from tools.training.export import export_encoder, export_tones  # noqa: E402
 from tools.training.networks import Listener  # noqa: E402
 from tools.training.pitch import PitchNetwork  # noqa: E402
+from tools.training.restore import restored_listener  # noqa: E402
 
 
 @pytest.fixture(scope="module")
@@ -66,3 +67,17 @@ def test_the_compiled_pitch_network_matches_torch(samples):
     for frame, expected in zip(cues, model(torch.from_numpy(cues)[None])[0], strict=True):
         network.step(frame, weights, state, scratch, scores)
         assert scores == pytest.approx(expected.numpy(), abs=1e-4)
+
+
+def test_the_shipped_listener_is_read_back_into_torch_and_agrees_with_it(engine, samples):
+    model = restored_listener(engine.models).eval().requires_grad_(False)
+    inputs, _ = inputs_of_recording(samples, rows_of(samples, shipped_weights()), new_range(None))
+    units, summary, _ = model.encoder(torch.from_numpy(inputs)[:, None], model.encoder.new_state(1))
+    encoder = EncoderModel(engine.models / "encoder.onnx")
+    (found,) = encoder.hear([(inputs, encoder.new_state())])
+    assert np.abs(found.summaries - summary[:, 0].numpy()).mean() < 0.02
+    assert np.abs(found.units - units.view(60, 4, -1).softmax(-1).numpy()).max(-1).mean() < 0.03
+    window = torch.rand(5, 3, model.tones.front.in_features) - 0.5
+    (tones,) = open_model(engine.models / "tones.onnx").run(None, {"window": window.numpy()})
+    exact = model.tones(window)[..., : tones.shape[-1]].softmax(-1)
+    assert tones == pytest.approx(exact.numpy(), abs=1e-4)

@@ -102,6 +102,24 @@ def with_contour(samples: Array, clip: Clip, n: int, heights_st: Sequence[float]
     return _samples(call(manipulation, "Get resynthesis (overlap-add)"))
 
 
+def shifted(samples: Array, by_s: float) -> Array:
+    """The contour so much later against the sounds."""
+    manipulation = call(_sound(samples), "To Manipulation", 0.01, 60, 600)
+    tier = call(manipulation, "Extract pitch tier")
+    call(tier, "Shift times by", by_s)
+    call([tier, manipulation], "Replace pitch tier")
+    return _samples(call(manipulation, "Get resynthesis (overlap-add)"))
+
+
+def has_contour(samples: Array, clip: Clip, n: int, heights_st: Sequence[float]) -> bool:
+    """Whether Praat finds `with_contour`'s pitch, within 1.5 st, in most of that final."""
+    pitch = _sound(samples).to_pitch_ac(0.01, 60, pitch_ceiling=600)
+    places = (1000 * pitch.xs() - clip.final_ms[n]) / (clip.end_ms[n] - clip.final_ms[n])
+    found_st = 12 * np.log2(np.maximum(pitch.selected_array["frequency"], 1) / clip.f0)
+    off_st = found_st - np.interp(places, np.linspace(0, 1, len(heights_st)), heights_st)
+    return bool(np.mean(np.abs(off_st[(places >= 0) & (places <= 1)]) < 1.5) >= 0.5)
+
+
 def short_stretches(clip: Clip, samples: Array) -> list[tuple[Clip, Array]]:
     """Each run of two or three syllables between pauses of 120 ms, cut out with 60 ms to spare."""
     count = len(clip.pinyin)

@@ -36,7 +36,8 @@ def follows_pitch(examiner: Examiner, clips: list[Clip], audio: list[Array]) -> 
             for tone in TEXTBOOK_ST.keys() - {clip.tones[n]}:
                 changed = alterations.with_contour(samples, clip, n, TEXTBOOK_ST[tone])
                 heard = examiner.stream(changed, true_prompt(clip)).final[n].tone
-                for row in ("All", f"To tone {tone}"):
+                is_there = alterations.has_contour(changed, clip, n, TEXTBOOK_ST[tone])
+                for row in ["All", f"To tone {tone}"] + ["Where it is in the audio"] * is_there:
                     tally.add(row, ["Heard as the new tone"], heard == tone)
                     tally.add(row, ["Heard as the old"], heard == clip.tones[n])
     tally.show("Follows the pitch", intervals=True)

@@ -13,14 +13,17 @@ export async function dueItems(now = Date.now()) {
   const found = new Map();
   /** @param {Item} item */
   const offer = (item) => wanted.delete(item.prompt) && found.set(item.prompt, item);
-  // The learner's own meanings come first, and the lists that must be fetched last.
-  for (const deck of new Set(["own", ...Object.keys(DECKS).filter((id) => id !== "hsk"), "hsk"])) {
+  /** @param {string} deck */
+  async function search(deck) {
     for (const [choice] of DECKS[deck].choices?.options() ?? [[""]]) {
       if (!wanted.size || choice === NEW_TEXT) continue;
       for (const item of await DECKS[deck].items(choice)) offer({ ...item, list: listOf(deck, choice) });
     }
   }
+  // The learner's own meanings come first, and the lists that must be fetched last.
+  for (const deck of new Set(["own", ...Object.keys(DECKS)])) if (deck !== "hsk") await search(deck);
   for (const { item, typed } of journal.attempts)
     if (typed) offer({ prompt: item, meaning: "Your phrase", typed, list: "typed" });
+  await search("hsk");
   return due.flatMap(([prompt]) => found.get(prompt) ?? []);
 }

@@ -57,6 +57,7 @@ function showTotals(said, picked) {
 
 async function showDue() {
   const tile = byId("totals").querySelector(":scope > :last-child dd");
+  byId("due").querySelector(".empty")?.remove();
   const due = await dueItems();
   if (!tile?.isConnected) return;
   tile.textContent = due.length.toLocaleString("en");
@@ -121,7 +122,7 @@ function showHeatMap(said) {
   const cell = (first, second) => {
     const pair = `${first}-${second}`;
     const score = scores.get(pair);
-    const outcome = score ? `${percent(score)} right in ${counted(score.total, "attempt")}` : "not tried yet";
+    const outcome = score ? `${percent(score)} of ${score.total} right` : "not tried yet";
     const title = `Tone ${first} then ${toneName(second)}: ${outcome}`;
     const heat = score && `${HEAT_STEPS.filter((step) => score.right / score.total >= step).length}`;
     const practise = () => (goTo("practice"), openDeck("pairs", pair));

@@ -1,6 +1,7 @@
 """What to change in a syllable, from its measured target. docs/feedback.md lists the codes."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sisheng.events import Hint, PromptSyllable, Syllable, Voice
@@ -15,6 +16,9 @@ class Bound(NamedTuple):
     high: float
     code: str
     advice: str
+
+    def miss(self, measures: dict[str, float]) -> float:
+        return max(self.low - measures[self.measure], measures[self.measure] - self.high)
 
 
 def _at_least(measure: str, low: float, code: str, advice: str) -> Bound:
@@ -96,6 +100,9 @@ WHOLE_SHAPE = {
     4: ("fall_sharply", "drop sharply, as in a firm “No!”"),
     NEUTRAL: ("lighter", "say it softly, without stress"),
 }
+CLEARER = "clearer", "you moved the right way, so make it wider and give it more time"
+# The levels by which the pitch may rise, for a tone's name to describe it.
+LOOKS = {1: (-1.2, 1.2), 2: (0.2, math.inf), 4: (-math.inf, -0.2)}
 SANDHI = {
     "third_tone": "Before another tone 3, this one becomes tone 2.",
     "yi": "一 changes its tone to suit the syllable after it.",
@@ -112,9 +119,16 @@ DOUBTS = {
 
 
 def hint_for(
-    heard: Syllable, expected: PromptSyllable, voice: Voice | None, phrase_final: bool
+    heard: Syllable,
+    expected: PromptSyllable,
+    voice: Voice | None,
+    phrase_final: bool,
+    drawn_st: Sequence[float] | None = None,
 ) -> Hint | None:
-    """The hint for a syllable whose verdict and reason are set; None if it was right."""
+    """The hint for a syllable whose verdict and reason are set; None if it was right.
+
+    `drawn_st` is where the pitch of its final began and ended. Nothing is said that this belies.
+    """
     if heard.verdict in (None, "correct"):
         return None
     if heard.reason in DOUBTS:
@@ -123,27 +137,49 @@ def hint_for(
         return Hint("not_heard", DOUBTS["not_heard"])
 
     tone = expected.spoken
-    faults = _faults(heard, tone, voice, phrase_final)
+    scale = scale_of(voice)
+    drawn = [scale.level(pitch_st) for pitch_st in drawn_st] if drawn_st and all(drawn_st) else None
+    faults = _faults(heard, tone, voice, phrase_final, drawn)
     if faults:
         code = max(faults, key=lambda fault: fault[0])[1].code
         if len(faults) > 2:
             faults.remove(min(faults, key=lambda fault: fault[0]))
         advice = " and ".join([rule.advice for _, rule in faults])
+    elif drawn and tone in (2, 4) and _moves_as(tone, drawn):
+        code, advice = CLEARER
     else:
         code, advice = WHOLE_SHAPE[tone]
 
+    def named(its_tone: int) -> str:
+        """With its shape, if the picture shows that."""
+        fits = not drawn or its_tone in expected.accepted or _moves_as(its_tone, drawn)
+        return HEARD[its_tone] if fits else f"tone {its_tone}"
+
     if heard.verdict == "unsure":
-        return Hint("near_tie", f"{_near_tie(heard, expected)} {AIMS[tone]}: {advice}.")
-    said = f"You said {HEARD[heard.tone]}."
+        between = " and ".join(map(named, _nearest(heard, expected)))
+        return Hint("near_tie", f"Close: that was between {between}. {AIMS[tone]}: {advice}.")
+    is_plain = named(heard.tone) == HEARD[heard.tone]
+    said = f"{'You said' if is_plain else 'In its place, that sounded like'} {named(heard.tone)}."
     if expected.sandhi and heard.tone == expected.citation != tone:
         return Hint("sandhi", f"{said} {SANDHI[expected.sandhi]} {AIMS[tone]}: {advice}.")
     return Hint(code, f"{said} {AIMS[tone]}: {advice}.")
 
 
+def _moves_as(tone: int, drawn: list[float]) -> bool:
+    least, most = LOOKS.get(tone, (-math.inf, math.inf))
+    return least <= drawn[1] - drawn[0] <= most
+
+
+def _measures(start: float, end: float, length_s: float) -> dict[str, float]:
+    middle, length = (start + end) / 2, 10 * length_s
+    return {"start": start, "middle": middle, "end": end, "rise": end - start, "length": length}
+
+
 def _faults(
-    heard: Syllable, tone: int, voice: Voice | None, phrase_final: bool
+    heard: Syllable, tone: int, voice: Voice | None, phrase_final: bool, drawn: list[float] | None
 ) -> list[tuple[float, Bound]]:
-    """The broken rules on height, movement and length, each with how far it is missed."""
+    """The rules on height, movement and length that both the target and the pitch itself break,
+    each with how far the target misses it."""
     target = heard.target
     if target is None or heard.start is None or heard.end is None:
         return []
@@ -151,13 +187,8 @@ def _faults(
     rime_start = heard.start if heard.rime_start is None else heard.rime_start
     start = scale.level(target.offset + target.slope * (rime_start - heard.start))
     end = scale.level(target.offset + target.slope * (heard.end - heard.start))
-    measures = {
-        "start": start,
-        "middle": (start + end) / 2,
-        "end": end,
-        "rise": end - start,
-        "length": (heard.end - rime_start) * 10,
-    }
+    measures = _measures(start, end, heard.end - rime_start)
+    shown = _measures(drawn[0], drawn[1], heard.end - rime_start) if drawn else measures
     faults = []
     for rules in (
         HEIGHT[tone] if voice and voice.seconds >= KNOWN_VOICE_S else (),
@@ -165,9 +196,8 @@ def _faults(
         NEUTRAL_LENGTH if tone == NEUTRAL else FULL_LENGTH,
     ):
         for rule in rules:
-            value = measures[rule.measure]
-            if value < rule.low or value > rule.high:
-                faults.append((max(rule.low - value, value - rule.high), rule))
+            if (miss := rule.miss(measures)) > 0 and rule.miss(shown) > 0:
+                faults.append((miss, rule))
                 break
     # A wrong end follows from a wrong movement, and naming both would say one thing twice.
     if [rule.measure for _, rule in faults[:2]] == ["end", "rise"]:
@@ -175,9 +205,7 @@ def _faults(
     return faults
 
 
-def _near_tie(heard: Syllable, expected: PromptSyllable) -> str:
-    """Names the likeliest right tone and the likeliest wrong one."""
+def _nearest(heard: Syllable, expected: PromptSyllable) -> list[int]:
+    """The likeliest right tone and the likeliest wrong one."""
     likeliest = sorted(HEARD, key=lambda tone: -heard.probabilities[tone - 1])
-    by_side = {tone in expected.accepted: tone for tone in reversed(likeliest)}
-    first, second = min(by_side.values()), max(by_side.values())
-    return f"Close: that was between {HEARD[first]} and {HEARD[second]}."
+    return sorted({tone in expected.accepted: tone for tone in reversed(likeliest)}.values())

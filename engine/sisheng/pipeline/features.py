@@ -26,7 +26,7 @@ PARTS = 3
 """The encoder's summary is averaged over each half of the final, and over what follows it."""
 
 VOICED_FRAMES, SURELY_VOICED_FRAMES, WINDOW_VOICED_SHARE = range(3, 6)
-CLIPPED_SHARE, ABOVE_FLOOR_DB, PITCH_FRAMES, MEAN_ST, SPREAD_ST = range(6, 11)
+CLIPPED_SHARE, ABOVE_FLOOR_DB, FIRST_ST, LAST_ST, PITCH_FRAMES, MEAN_ST, SPREAD_ST = range(6, 13)
 """A syllable's measures: its qTA slope, offset and tau, and then these."""
 
 _UNIT_ST = 4.0
@@ -57,6 +57,14 @@ def _describe(times: Array, pitch_st: Array, span: Array, out: Array) -> None:
         while nearest + 1 < count and times[nearest] + times[nearest + 1] < 2 * wanted:
             nearest += 1
         out[CONTOUR + point] = pitch_st[nearest] / _UNIT_ST
+
+
+@kernel(error_model="numpy")
+def _ends(pitch_st: Array) -> tuple[float, float]:
+    """Where a contour begins and ends, by its outer quarters, so that no stray frame decides."""
+    quarter = len(pitch_st) // 4
+    first, last = np.median(pitch_st[:quarter]), np.median(pitch_st[-quarter:])
+    return first - (last - first) / 6, last + (last - first) / 6
 
 
 @kernel(error_model="numpy")
@@ -121,6 +129,10 @@ def window_features(
         firsts[n + 1] = taken
         if taken > firsts[n]:
             _describe(times[firsts[n] : taken], pitch_st[firsts[n] : taken], spans[n], out)
+        if n >= count - 2 and out[VOICED] >= 4:  # only the last two are ever judged
+            first_st, last_st = _ends(pitch_st[taken - int(out[VOICED]) : taken])
+            measures[skip + n, FIRST_ST] = mean_st + first_st
+            measures[skip + n, LAST_ST] = mean_st + last_st
         closing = rows[(end - 1) % len(rows)]
         measures[skip + n, VOICED_FRAMES] = out[VOICED]
         measures[skip + n, CLIPPED_SHARE] = clipped / (end - start)

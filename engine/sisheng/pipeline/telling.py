@@ -15,7 +15,7 @@ from sisheng.feedback.score import Likeness, scored
 from sisheng.feedback.shapes import ends_phrase
 from sisheng.intonation.phrasing import phrasing
 from sisheng.pipeline.alignment import Span
-from sisheng.pipeline.features import ABOVE_FLOOR_DB, PITCH_FRAMES
+from sisheng.pipeline.features import ABOVE_FLOOR_DB, FIRST_ST, LAST_ST, PITCH_FRAMES
 from sisheng.pipeline.history import MEMORY_STEPS
 from sisheng.pipeline.second import Settled
 from sisheng.pipeline.segments import sound_note
@@ -151,16 +151,18 @@ class Teller:
             event.tone = event.probabilities.index(max(event.probabilities)) + 1
         if prompt:
             expected = prompt[event.index]
-            event.verdict, event.reason = "missed", "not_heard"
+            event.verdict, event.reason, drawn_st = "missed", "not_heard", None
             if found and opinion:
                 evidence, strictness = _evidence(found, opinion), self._task.strictness
                 event.choice, expected = chosen(expected, found.span.lean)
+                drawn_st = opinion.measures[found.place][FIRST_ST : LAST_ST + 1]
                 among = phrase_length(prompt, event.index)
                 event.verdict, event.reason = judge(
                     event.probabilities, expected.accepted, evidence, strictness, among
                 )
             voice = opinion.voice if opinion else None
-            event.hint = hint_for(event, expected, voice, ends_phrase(prompt, event.index))
+            is_last = ends_phrase(prompt, event.index)
+            event.hint = hint_for(event, expected, voice, is_last, drawn_st)
         return event
 
     def _times(self, found: Found, seconds: float) -> tuple[float, float, float]:

@@ -15,6 +15,7 @@ class Opinion(NamedTuple):
     """What was heard in a window. The lists have a row for each of its places."""
 
     probabilities: list[list[float]]  # of tones 1 to 5
+    strays: list[float]  # how likely each is to be no tone at all
     measures: list[list[float]]
     voice: Voice | None
 
@@ -29,8 +30,11 @@ class ToneModel:
         if not inputs:
             return [[] for _ in streams]
         (tones,) = self._model.run(None, {"window": np.concatenate(inputs, axis=1)})
-        rounded = iter((np.rint(tones.swapaxes(0, 1).astype(np.float64) * 1e5) / 1e5).tolist())
+        shapes = tones.swapaxes(0, 1).astype(np.float64) + 1e-30
+        tonal = shapes[..., :5].sum(axis=2, keepdims=True)
+        rounded = iter((np.rint(shapes[..., :5] / tonal * 1e5) / 1e5).tolist())
+        strays = iter((1 - tonal[..., 0]).tolist())
         return [
-            [Opinion(next(rounded), each.measures.tolist(), each.voice) for each in windows]
+            [Opinion(next(rounded), next(strays), w.measures.tolist(), w.voice) for w in windows]
             for windows in streams
         ]
