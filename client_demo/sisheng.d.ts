@@ -3,7 +3,7 @@
 
 export type Region = "mainland" | "taiwan";
 export type Verdict = "correct" | "wrong" | "unsure" | "missed";
-export type Reason = "near_tie" | "no_pitch" | "noise" | "clipping" | "other_syllable" | "not_heard";
+export type Reason = "near_tie" | "no_tone" | "no_pitch" | "noise" | "clipping" | "other_syllable" | "not_heard";
 
 /** A speaker's pitch range, in semitones re 1 Hz. */
 export interface Voice {

@@ -26,6 +26,7 @@ const unseen = (text) => el("span", { class: "visually-hidden" }, text);
 function verdictWords(syllable) {
   const [verdict, tone] = [shown(syllable), syllable.tone];
   if (verdict !== "wrong") return [verdict === "correct" ? "right" : verdict];
+  if (syllable.reason === "no_tone") return [unseen("wrong, "), "no tone"];
   return tone === NEUTRAL ? [unseen("wrong, you said "), "neutral"] : [unseen("wrong, you "), `said ${tone}`];
 }
 

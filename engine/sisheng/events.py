@@ -10,7 +10,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 Verdict = Literal["correct", "wrong", "unsure", "missed"]
-Reason = Literal["near_tie", "no_pitch", "noise", "clipping", "other_syllable", "not_heard"]
+Reason = Literal[
+    "near_tie", "no_tone", "no_pitch", "noise", "clipping", "other_syllable", "not_heard"
+]
 Region = Literal["mainland", "taiwan"]
 AsideKind = Literal["other", "retaken"]
 Part = Literal["initial", "final"]

@@ -27,7 +27,7 @@ from tools.voice.analysis import Analysed, analysed
 from tools.voice.network import Articulator
 
 SPEAKERS = {"yue-tan": 0.52, "SSB0139": 0.2, "chen-wang": 0.1, "S0150": 0.18}
-"""Each one's share of the training. The voice has the first one's sound, or if low the second's."""
+"""Each one's share of the training. The voice is the first; the others teach it running speech."""
 _FORMANT_WEIGHTS = np.interp(POINTS_HZ, [0, 250, 4000, 8000], [0.5, 1.2, 1.0, 0.5])
 
 
@@ -91,7 +91,7 @@ def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--run", type=Path, required=True, help="a folder with tools.train's prepared.pickle")
-    add("--speakers", nargs="+", default=list(SPEAKERS), help="a high voice, a low one, any more")
+    add("--speakers", nargs="+", default=list(SPEAKERS), help="the voice, and then any more")
     add("--start", type=Path, help="a voice.onnx to go on from")
     add("--steps", type=int, default=12000)
     add("--seconds", type=float, default=24.0, help="audio in one step")

@@ -36,7 +36,11 @@ export function showDetail({ readings, take }, index, { players, onReading, onCl
   facts.push(
     ...fact(
       "You said",
-      syllable?.tone ? `${syllable.verdict === "unsure" ? "perhaps " : ""}${toneInFull(syllable.tone)}` : "",
+      syllable?.reason === "no_tone"
+        ? "no clear tone"
+        : syllable?.tone
+          ? `${syllable.verdict === "unsure" ? "perhaps " : ""}${toneInFull(syllable.tone)}`
+          : "",
     ),
     ...fact("Play", buttons.length > 0 && el("div", { class: "row" }, ...buttons)),
   );

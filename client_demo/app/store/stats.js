@@ -13,12 +13,12 @@ const FEWEST_TO_COMPARE = 3;
 
 /** @param {Reading[]} readings @param {Syllable[]} syllables @returns {Mark[]} */
 export function marksOf(readings, syllables) {
-  return syllables.map(({ tone, verdict, sound }, i) => {
+  return syllables.map(({ tone, verdict, reason, sound }, i) => {
     const { pinyin, sandhi, citation, spoken, punctuation } = readings[i];
     return {
       written: sandhi === "third_tone" ? citation : spoken,
       expected: verdict === "correct" && tone ? tone : spoken,
-      heard: tone,
+      heard: reason === "no_tone" ? null : tone,
       verdict: verdict ?? "missed",
       pause: Boolean(punctuation),
       pinyin,
@@ -80,7 +80,9 @@ export function pairMoves(attempts) {
 
 /** Each recent mix-up of sounds, with the number of tries at its sound, commonest first. @param {Attempts} attempts */
 export function soundSlips(attempts) {
-  const marks = attempts.flatMap(({ syllables }) => syllables).filter(({ pinyin, heard }) => pinyin && heard);
+  const marks = attempts
+    .flatMap(({ syllables }) => syllables)
+    .filter(({ pinyin, verdict }) => pinyin && verdict !== "missed");
   const kinds = new Map(
     marks.flatMap((mark) => (mark.sound ? [[`${mark.sound.expected} ${mark.sound.heard}`, mark]] : [])),
   );

@@ -89,7 +89,7 @@ def _work(grade: Grade) -> dict[str, Any]:
             "hanzi": wording.characters(expected),
             "pinyin": wording.pinyin(expected),
             "asked": expected.spoken,
-            "tone": heard.tone,
+            "tone": None if heard.reason == "no_tone" else heard.tone,
             "verdict": wording.shown(heard),
             "hint": heard.hint.text if heard.hint and heard.verdict != "correct" else "",
             "sound": heard.sound.text if heard.sound else "",

@@ -50,13 +50,14 @@ def _row(grade: Grade) -> dict[str, object]:
         # Tone marks, because a spreadsheet takes "jun1" for a date.
         "expected": " ".join(map(wording.pinyin, attempt.prompt)),
         "heard": " ".join(
-            marked(expected.pinyin, heard.tone) + "?" * (heard.verdict == "unsure")
+            marked(expected.pinyin, heard.tone)
+            + "?" * (heard.verdict == "unsure" or heard.reason == "no_tone")
             if heard.tone
             else "(missed)"
             for heard, expected in pairs
         ),
         "errors": " | ".join(
-            f"{wording.label(expected)} said with {wording.TONE_NAMES[heard.tone]}"
+            f"{wording.label(expected)} said with {wording.tone_said(heard)}"
             for heard, expected in pairs
             if heard.verdict == "wrong" and heard.tone
         ),

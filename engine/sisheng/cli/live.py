@@ -106,7 +106,7 @@ class LiveLoop:
         elif not heard.final:
             name = f"{wording.pinyin(expected)} " if expected else ""
             sign = wording.SIGNS[wording.shown(heard)]
-            self._status.note = f"{sign} {name}{wording.TONE_NAMES.get(heard.tone or 0, '')}"
+            self._status.note = f"{sign} {name}{wording.tone_said(heard)}"
         elif heard != self._shown.get(heard.index):
             self._shown[heard.index] = heard
             self._status.clear()

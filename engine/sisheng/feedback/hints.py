@@ -155,6 +155,8 @@ def hint_for(
         fits = not drawn or its_tone in expected.accepted or _moves_as(its_tone, drawn)
         return HEARD[its_tone] if fits else f"tone {its_tone}"
 
+    if heard.reason == "no_tone":
+        return Hint(code, f"That was none of the tones. {AIMS[tone]}: {advice}.")
     if heard.verdict == "unsure":
         between = " and ".join(map(named, _nearest(heard, expected)))
         return Hint("near_tie", f"Close: that was between {between}. {AIMS[tone]}: {advice}.")

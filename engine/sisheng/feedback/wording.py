@@ -31,11 +31,15 @@ def label(expected: PromptSyllable) -> str:
     return f"{characters(expected)} {pinyin(expected)}".strip()
 
 
+def tone_said(heard: Syllable) -> str:
+    return "no clear tone" if heard.reason == "no_tone" else TONE_NAMES.get(heard.tone or 0, "")
+
+
 def outcome(heard: Syllable, expected: PromptSyllable | None) -> str:
     """Such as "wrong: tone 2, not tone 3"."""
     if heard.tone is None:
         return "missed"
-    tone = TONE_NAMES[heard.tone]
+    tone = tone_said(heard)
     if expected is None or heard.verdict == "correct":
         return tone
     if heard.verdict == "wrong":

@@ -47,7 +47,8 @@ def _evidence(found: Found, opinion: Opinion) -> Evidence:
     ]
     # Unlike whisper, creak leaves a few sure frames and a devoiced syllable has voiced neighbours.
     has_pitch = voiced >= 10 or surely_voiced >= 3 or around >= 0.3
-    return Evidence(has_pitch, clipped_share, above_noise_db, found.span.match, found.recent_match)
+    matches, stray = (found.span.match, found.recent_match), opinion.strays[found.place]
+    return Evidence(has_pitch, clipped_share, above_noise_db, *matches, stray)
 
 
 class Teller:
@@ -94,7 +95,11 @@ class Teller:
             take.match, take.joint_match = found.span.match, found.joint_match
             take.pitch = Sample(take.event.tone, *measures[PITCH_FRAMES:])
             is_remembered = found.span.start > 2 * (report.steps - MEMORY_STEPS)
-            if self._task.prompt and is_remembered and take.event.reason in (None, "near_tie"):
+            if (
+                self._task.prompt
+                and is_remembered
+                and take.event.reason in (None, "near_tie", "no_tone")
+            ):
                 asked, above_noise_db = self._task.prompt[index], measures[ABOVE_FLOOR_DB]
                 take.event.sound = sound_note(
                     self._sounds, found.span, asked, self._task.region, above_noise_db

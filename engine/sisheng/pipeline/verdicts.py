@@ -16,6 +16,7 @@ _OTHER_WORDS_MATCH = -3.5
 _CLEAR_LEAN = 6.0
 _LONGEST_WORD = 4
 _NEUTRAL_DOUBT = 0.25
+_NO_TONE_ABOVE = 0.3
 
 
 class _Tolerance(NamedTuple):
@@ -37,6 +38,7 @@ class Evidence(NamedTuple):
     above_noise_db: float
     match: float
     recent_match: float  # the mean over this syllable and the three before
+    stray: float = 0.0  # how likely its contour is to be no tone at all
 
 
 def chosen(expected: PromptSyllable, lean: float) -> tuple[str | None, PromptSyllable]:
@@ -69,6 +71,11 @@ def phrase_length(prompt: list[PromptSyllable], index: int) -> int:
     return 1 + len(list(islice(chain(before, after), _LONGEST_WORD)))
 
 
+def is_no_tone(evidence: Evidence, strictness: float) -> bool:
+    """A flat, narrow, late or drifting contour must not pass as the tone that is nearest."""
+    return evidence.stray > _NO_TONE_ABOVE * 2 ** (1 - 2 * strictness)
+
+
 def judge(
     probabilities: list[float],
     accepted: list[int],
@@ -82,6 +89,8 @@ def judge(
     """
     if reason := doubt(evidence):
         return "unsure", reason
+    if is_no_tone(evidence, strictness):
+        return "wrong", "no_tone"
     right = sum(probabilities[tone - 1] for tone in accepted)
     first, second, *_ = sorted(range(1, NEUTRAL + 1), key=lambda tone: -probabilities[tone - 1])
     tolerance = _ALONE if among == 1 else _IN_A_WORD if among <= _LONGEST_WORD else _RUNNING

@@ -64,7 +64,13 @@ function card(student, work, onOverrule) {
     const remarks = [...soundNotes(work.syllables), ...work.remarks];
     hints.replaceChildren(markOf(work) === "not read" ? "" : hintList(advice(work.syllables), remarks));
     for (const { said, cell, heard, select } of cells) {
-      const words = said.overruled ? "by the teacher" : said.tone ? toneName(said.tone) : "missed";
+      const words = said.overruled
+        ? "by the teacher"
+        : said.tone
+          ? toneName(said.tone)
+          : said.span
+            ? "no tone"
+            : "missed";
       heard.textContent = `${data.signs[verdictOf(said)]} ${words}`;
       cell.className = verdictOf(said) + (said.overruled ? " overruled" : "");
       if (select) select.value = verdictOf(said);

@@ -18,7 +18,6 @@ from sisheng.feedback.synthesis.phrases import MARGIN_S, phrases_of, sounds_of, 
 from sisheng.feedback.synthesis.vocoder import vocode
 
 PEAK = 0.7
-_LOW_VOICE_BELOW_ST = 88.4
 _FORMANTS_PER_ST = 0.2  # a higher voice comes from a shorter throat
 _DECLINATION_ST = 0.2  # a syllable, over the first ten
 _CURL = 0.2, 0.6  # over this part of its final, erhua turns into "er"
@@ -76,11 +75,10 @@ def _phrase(
     """Its samples, and its pitch with NaN where there is none."""
     times = np.arange(2 * round((spans[-1, 2] + MARGIN_S) / FRAME_S / 2)) * FRAME_S
     pitch_st = _contour_st(phrase, spans, scale, times)
-    speaker = int(scale.middle_st < _LOW_VOICE_BELOW_ST)
 
     def articulate(sounds: list[tuple[int, ...]]) -> tuple[Array, Array]:
         light = [one.spoken == NEUTRAL for one in phrase]
-        return model.articulate(cues_of(sounds, light, spans, pitch_st - scale.middle_st, speaker))
+        return model.articulate(cues_of(sounds, light, spans, pitch_st - scale.middle_st, 0))
 
     sounds = [sounds_of(one.pinyin) for one in phrase]
     envelopes, voicing = articulate(sounds)
@@ -95,6 +93,6 @@ def _phrase(
     start, end = spans[0, 0], spans[-1, 2]
     envelopes += np.interp(times, [0, start - 0.03, end, times[-1]], [-7, 0, 0, -7])[:, None]
     voicing = expit(2 * voicing)
-    formants = 2 ** (_FORMANTS_PER_ST * (scale.middle_st - model.habits.middles_st[speaker]) / 12)
+    formants = 2 ** (_FORMANTS_PER_ST * (scale.middle_st - model.habits.middles_st[0]) / 12)
     voiced = (voicing > 0.5) & (times >= start) & (times < end)
     return vocode(envelopes, voicing, to_hz(pitch_st), formants), np.where(voiced, pitch_st, np.nan)
