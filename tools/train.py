@@ -12,6 +12,7 @@ import numpy as np
 import torch
 
 from sisheng.paths import data_folder
+from sisheng.pipeline.encoder import EncoderModel
 from sisheng.pipeline.features import QTA_FEATURES
 from sisheng.pipeline.models import ENCODER_FILE, PITCH_FILE, TONES_FILE
 from sisheng.pitch.network import load_weights
@@ -25,9 +26,10 @@ from tools.training.networks import Listener
 from tools.training.pitch import train_pitch
 from tools.training.pool import Pool
 from tools.training.prepare import load_prepared, prepare
+from tools.training.strays import train_strays
 from tools.training.teachers import soft_targets
 
-STAGES = "prepare", "pitch", "examples", "listener", "export"
+STAGES = "prepare", "pitch", "examples", "listener", "export", "strays"
 
 
 def _arguments(argv: list[str] | None) -> argparse.Namespace:
@@ -38,7 +40,7 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
     add("manifests", nargs="+", type=Path)
     add("--run", type=Path, required=True, help="folder for examples, checkpoints and models/")
     add("--noise", nargs="*", type=Path, default=[], help="background recordings to mix in")
-    add("--stages", nargs="+", choices=STAGES, default=STAGES, help="the stages to run")
+    add("--stages", nargs="+", choices=STAGES, default=STAGES[:-1], help="the stages to run")
     add("--pitch-steps", type=int, default=0, help="0 keeps the shipped pitch network")
     add("--pitch-examples", type=int, default=12000, help="takes to train pitch on")
     add("--examples", type=int, default=100_000, help="takes to make, at 29 kB each")
@@ -109,6 +111,13 @@ def main(argv: list[str] | None = None) -> None:
         if args.without_qta:
             model.tones.front.weight.data[:, QTA_FEATURES] = 0
         export_tones(model.tones, models / TONES_FILE, args.temperature)
+    if "strays" in args.stages:
+        start = args.start or models
+        tones = load_listener(start).tones
+        train_strays(tones, EncoderModel(start / ENCODER_FILE), run, recipe.steps)
+        write_whole(models / ENCODER_FILE, (start / ENCODER_FILE).read_bytes())
+        export_tones(tones, models / TONES_FILE)
+    if {"export", "strays"} & set(args.stages):
         print(f"Use the models with: sisheng serve --models {models}")
 
 

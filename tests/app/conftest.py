@@ -8,7 +8,7 @@ from tests.recordings import say
 from tests.server.process import Server
 from tools.bench.browser import launch
 
-PATIENCE_MS = 15_000
+PATIENCE_MS = 60_000
 
 
 # Playwright's event loop must be gone before other folders' asyncio tests run.

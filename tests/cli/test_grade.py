@@ -11,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from sisheng.classroom.grade_table import write_grade_table
 from sisheng.classroom.grading import Grade
 from sisheng.classroom.submissions import Submission
+from tests.server.talk import program
 
 MARKUP = "<img src=x onerror=document.write(1)>"
 LIST = f"""Week 3;;
@@ -94,7 +95,7 @@ def test_a_zip_or_a_folder_is_graded_without_a_list(cli, record):
 def test_the_report_and_the_students_pages_in_a_browser(cli, folder, tmp_path):
     cli("grade", *folder, "--workers", 1)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=program("chromium"))
         page = browser.new_page(viewport={"width": 390, "height": 800})
         requests = []
         page.on("request", lambda request: requests.append(request.url))
@@ -144,3 +145,15 @@ def test_no_cell_becomes_a_formula_whatever_the_spreadsheets_delimiter(
     with path.open(encoding="utf-8-sig", newline="") as file:
         cells = [cell for row in csv.reader(file, delimiter=read) for cell in row]
     assert not any(cell.lstrip().startswith(tuple("=+-@＝")) for cell in cells)
+
+
+def test_a_swapped_sound_is_reported_and_costs_nothing(cli, record, tmp_path):
+    record("class/Anna.wav", "ge1")
+    assert cli("grade", "class", "--prompt", "科").status == 0
+    (row,) = csv.DictReader(Path("grades.csv").read_text("utf-8-sig").splitlines())
+    assert (row["percent_correct"], row["sounds"]) == ("100", "科 kē: g for k")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
+        for name in "grades.html", "grades-students/Anna.html":
+            page.goto((tmp_path / name).as_uri())
+            expect(page.locator("article")).to_contain_text("Sound in 科 kē. Your k sounded like g")

@@ -25,3 +25,10 @@ def test_a_phrase_runs_between_pauses():
 )
 def test_alone_in_a_word_and_in_a_sentence(probabilities, asked, verdicts):
     assert [judge(probabilities, [asked], CLEAR, 0.5, among)[0] for among in (1, 2, 5)] == verdicts
+
+
+def test_a_contour_that_is_no_tone_does_not_pass_as_the_nearest():
+    likeliest_right = [0.9, 0.04, 0.02, 0.02, 0.02]
+    evidence = Evidence(True, 0, 30, -0.5, -0.5, stray=0.6)
+    assert judge(likeliest_right, [1], evidence, 0.5, 1) == ("wrong", "no_tone")
+    assert judge(likeliest_right, [1], evidence, 0.0, 1) == ("correct", None)

@@ -54,8 +54,13 @@ def test_training_resumes_and_its_models_run(manifest, tmp_path, capsys):
     train.main(
         [*small, "--run", str(second), "--steps", "2", "--teachers", teacher, "--start", teacher]
     )
-    session = sisheng.Engine(second / "models").session(prompt="ma2")
-    assert len((session.feed(say("ma2")) + session.finish())[-1].syllables) == 1
+
+    def heard():
+        return sisheng.Engine(second / "models").check(say("ma2"), "ma2", sample_rate=16000)
+
+    (before,) = heard().syllables
+    train.main([*small, "--run", str(second), "--steps", "2", "--stages", "strays"])
+    assert heard().syllables[0].probabilities == pytest.approx(before.probabilities, abs=1e-4)
 
 
 def test_the_voice_trains_and_goes_on_from_its_file(manifest, tmp_path):

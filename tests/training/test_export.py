@@ -79,5 +79,4 @@ def test_the_shipped_listener_is_read_back_into_torch_and_agrees_with_it(engine,
     assert np.abs(found.units - units.view(60, 4, -1).softmax(-1).numpy()).max(-1).mean() < 0.03
     window = torch.rand(5, 3, model.tones.front.in_features) - 0.5
     (tones,) = open_model(engine.models / "tones.onnx").run(None, {"window": window.numpy()})
-    exact = model.tones(window)[..., : tones.shape[-1]].softmax(-1)
-    assert tones == pytest.approx(exact.numpy(), abs=1e-4)
+    assert tones == pytest.approx(model.tones(window).softmax(-1).numpy(), abs=1e-4)

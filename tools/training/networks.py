@@ -63,6 +63,19 @@ class Encoder(nn.Module):
         return units, self.summary(tone).tanh(), torch.cat(after, -1)
 
 
+class StrayHead(nn.Module):
+    """The log odds that a syllable is no tone, from its own inputs and the BLSTM's output."""
+
+    def __init__(self, inputs: int, dropout: float) -> None:
+        super().__init__()
+        self.front, self.odds = nn.Linear(inputs, 64), nn.Linear(64, 1)
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, told: Tensor) -> Tensor:
+        odds: Tensor = self.odds(self.dropout(self.front(told).relu())) - 3
+        return odds
+
+
 class ToneNetwork(nn.Module):
     """A BLSTM over a window of syllables: their features, then their pooled summaries."""
 
@@ -70,14 +83,19 @@ class ToneNetwork(nn.Module):
         super().__init__()
         self.front = nn.Linear(FEATURES + PARTS * SUMMARY, 128)
         self.blstm = nn.LSTM(128, width, bidirectional=True)
-        self.tones = nn.Linear(2 * width, SHAPES)
+        self.tones = nn.Linear(2 * width, SHAPES - 1)
+        self.stray = StrayHead(self.front.in_features + 2 * width, dropout)
         self.dropout = nn.Dropout(dropout)
+
+    def in_context(self, window: Tensor) -> Tensor:
+        heard: Tensor = self.dropout(self.blstm(self.dropout(self.front(window).relu()))[0])
+        return heard
 
     def forward(self, window: Tensor) -> Tensor:
         """(syllables, batch, FEATURES + PARTS * SUMMARY) to (syllables, batch, SHAPES) logits."""
-        heard = self.blstm(self.dropout(self.front(window).relu()))[0]
-        logits: Tensor = self.tones(self.dropout(heard))
-        return logits
+        heard = self.in_context(window)
+        stray = self.stray(torch.cat([window, heard], -1))
+        return torch.cat([self.tones(heard).log_softmax(-1), stray], -1)
 
 
 class Listener(nn.Module):

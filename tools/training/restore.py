@@ -45,7 +45,7 @@ def restored_listener(folder: Path, dropout: float = 0.0) -> Listener:
     model = Listener(len(state["encoder.front.bias"]) - EXTRA_UNITS, dropout)
     sources = encoder_sources(model.encoder)
     for name, value in state.items():
-        part, layer, kind = name.split(".")
+        part, layer, *_, kind = name.split(".")
         if part == "encoder" and kind.startswith("weight") and layer in sources:
             widths = sources[layer] if "hh" not in kind else [value.shape[1] - EXTRA_UNITS]
             columns = value.split([width + EXTRA_UNITS for width in widths], 1)
@@ -54,10 +54,5 @@ def restored_listener(folder: Path, dropout: float = 0.0) -> Listener:
             gates = value.unflatten(0, (1 if "front" in layer else 4, -1))
             value = gates[:, :-EXTRA_UNITS].flatten(0, 1)
         state[name] = value
-    # The helper head is not exported, and a file may lack the output for a contour that is no tone.
-    for name, fresh in model.state_dict().items():
-        known = state.get(name, fresh[:0])
-        rest = torch.full_like(fresh[len(known) :], -6 if name == "tones.tones.bias" else 0)
-        state[name] = torch.cat([known, rest])
-    model.load_state_dict(state)
+    model.load_state_dict(state, strict=False)  # the head that only helps training is not exported
     return model

@@ -8,6 +8,7 @@ import { SishengError } from "../../sisheng.js";
 import { takeTurn, within } from "../audio/turns.js";
 import { ToneBoard } from "../../board/board.js";
 import "../../sisheng.board.js";
+import { isListening } from "../speech/listen.js";
 import { button, buttonById, byId, el, fill, icon } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
 import { showPhase } from "../ui/speak-button.js";
@@ -23,6 +24,7 @@ export const board = byId("board", ToneBoard);
 board.addEventListener("choose", (event) => {
   const index = /** @type {CustomEvent<number>} */ (event).detail;
   choose(index);
+  if (isListening()) return; // a stray touch must not end the attempt
   const { take } = scene;
   void act(take?.syllables[index]?.start == null ? playModel(board, scene, index) : replay(board, take, "said", index));
 });

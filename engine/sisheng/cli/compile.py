@@ -11,7 +11,7 @@ def compile_ahead() -> None:
     from sisheng.compiling import cache_folder
     from sisheng.engine import Engine
 
-    Engine()
+    Engine().say("ma1")
     times = np.arange(200) / 100
     f0_hz = 120 + 20 * np.sin(6 * times)
     qta.fit(times, f0_hz, [0.0, 1.0, 2.0], optimise_boundaries=True)

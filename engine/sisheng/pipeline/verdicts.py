@@ -16,7 +16,7 @@ _OTHER_WORDS_MATCH = -3.5
 _CLEAR_LEAN = 6.0
 _LONGEST_WORD = 4
 _NEUTRAL_DOUBT = 0.25
-_NO_TONE_ABOVE = 0.3
+_NO_TONE_ABOVE = 0.5
 
 
 class _Tolerance(NamedTuple):

@@ -34,6 +34,7 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "private, no-cache",
 }
+MAX_SAYING = 64
 REFUSAL_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}
 
 
@@ -86,6 +87,7 @@ class _Door:
     def __init__(self, access: Access, service: Service) -> None:
         self.service, self.access = service, access
         self._words: dict[str, bytes] = {}
+        self._saying = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """A WebSocket. Its handshake waits for the engine."""
@@ -166,10 +168,15 @@ class _Door:
 
     async def say(self, request: Request) -> Response:
         query = dict(request.query_params)
-        self.service.check_room()
-        with self.service.visitor():
-            helper = self.service.helpers.speaking(query.get("prompt", ""))
-            return Response(await helper.run(jobs.speech_file, query), media_type="audio/wav")
+        if self._saying >= MAX_SAYING:
+            raise RefusalError("full", "The server is full: try again in a moment.")
+        self._saying += 1
+        try:
+            with self.service.visitor():
+                helper = self.service.helpers.speaking(query.get("prompt", ""))
+                return Response(await helper.run(jobs.speech_file, query), media_type="audio/wav")
+        finally:
+            self._saying -= 1
 
     async def about(self, _: Request) -> Response:
         return JSONResponse({"version": __version__, "address": self.service.settings.shared_url})
