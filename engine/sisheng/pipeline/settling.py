@@ -28,6 +28,7 @@ class Found(NamedTuple):
     both_sides: bool
     recent_match: float
     joint_match: float  # of this syllable and any that it runs together with
+    after_aside: bool  # the range may then be another speaker's
 
 
 class Report(NamedTuple):
@@ -131,10 +132,10 @@ class Settler:
 
     def _place(self, spans: list[Span], known: dict[Span, Found], news: News) -> dict[Span, Found]:
         """Each span in its window. One already heard from both sides keeps the window it had."""
-        found, run = {}, list(self._context)
+        found, run, after_aside = {}, list(self._context), self.aside_count > 0
         for n, span in enumerate(spans):
             if span.number == ASIDE:
-                run = []  # it may be another's voice
+                run, after_aside = [], True  # it may be another's voice
                 continue
             run.append(span)
             if span in known:
@@ -153,6 +154,7 @@ class Settler:
                 both_sides=paused or bool(after),
                 recent_match=sum(recent) / len(recent),
                 joint_match=_joint_match(span, beside),
+                after_aside=after_aside,
             )
         return found
 

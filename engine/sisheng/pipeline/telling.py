@@ -47,7 +47,8 @@ def _evidence(found: Found, opinion: Opinion) -> Evidence:
     ]
     # Unlike whisper, creak leaves a few sure frames and a devoiced syllable has voiced neighbours.
     has_pitch = voiced >= 10 or surely_voiced >= 3 or around >= 0.3
-    matches, stray = (found.span.match, found.recent_match), opinion.strays[found.place]
+    matches = found.span.match, found.recent_match
+    stray = 0.0 if found.after_aside else opinion.strays[found.place]
     return Evidence(has_pitch, clipped_share, above_noise_db, *matches, stray)
 
 
