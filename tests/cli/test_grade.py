@@ -148,12 +148,14 @@ def test_no_cell_becomes_a_formula_whatever_the_spreadsheets_delimiter(
 
 
 def test_a_swapped_sound_is_reported_and_costs_nothing(cli, record, tmp_path):
-    record("class/Anna.wav", "ge1")
-    assert cli("grade", "class", "--prompt", "科").status == 0
+    record("class/Anna.wav", "xi1")
+    assert cli("grade", "class", "--prompt", "诗").status == 0
     (row,) = csv.DictReader(Path("grades.csv").read_text("utf-8-sig").splitlines())
-    assert (row["percent_correct"], row["sounds"]) == ("100", "科 kē: g for k")
+    assert (row["percent_correct"], row["sounds"]) == ("100", "诗 shī: x for sh")
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
         for name in "grades.html", "grades-students/Anna.html":
             page.goto((tmp_path / name).as_uri())
-            expect(page.locator("article")).to_contain_text("Sound in 科 kē. Your k sounded like g")
+            expect(page.locator("article")).to_contain_text(
+                "Sound in 诗 shī. Your sh sounded like x"
+            )

@@ -26,6 +26,6 @@ def test_a_refusal_leaves_no_file(cli, arguments, words):
 
 
 def test_check_prints_a_sound_note(cli, record):
-    printed = cli("check", record("said.wav", "ge1"), "--prompt", "科").out
-    assert "Sound: Your k sounded like g" in printed
+    printed = cli("check", record("said.wav", "xi1"), "--prompt", "诗").out
+    assert "Sound: Your sh sounded like x" in printed
     assert "100%" in printed

@@ -21,7 +21,7 @@ def heard(engine, said, prompt, **settings):
 @pytest.mark.parametrize(
     ("said", "prompt", "expected"),
     [
-        ("ge1", "ke1", ("initial", "k", "g")),
+        ("ta1", "da1", ("initial", "d", "t")),
         ("zi1", "zhi1", ("initial", "zh", "z")),
         ("xi1", "shi1", ("initial", "sh", "x")),
         ("nan2", "lan2", ("initial", "l", "n")),
@@ -40,19 +40,19 @@ def test_a_swapped_sound_is_named_and_its_tone_still_judged(engine, said, prompt
 
 
 def test_a_wrong_tone_and_a_wrong_sound_are_both_told(engine):
-    syllable = heard(engine, "ge1", "ke4").syllables[0]
-    assert (syllable.verdict, syllable.tone, syllable.sound.heard) == ("wrong", 1, "g")
+    syllable = heard(engine, "ta1", "da4").syllables[0]
+    assert (syllable.verdict, syllable.tone, syllable.sound.heard) == ("wrong", 1, "t")
 
 
 def test_taiwan_accepts_its_mergers_and_no_others(engine):
     assert heard(engine, "zi1", "zhi1", region="taiwan").syllables[0].sound is None
-    assert heard(engine, "ge1", "ke1", region="taiwan").syllables[0].sound
+    assert heard(engine, "ta1", "da1", region="taiwan").syllables[0].sound
 
 
 def test_the_note_comes_with_the_final_event_whatever_the_chunks(engine):
-    samples, notes = say("ge1 ma1 zi1"), []
+    samples, notes = say("ta1 ma1 zi1"), []
     for size in 320, len(samples):
-        session = engine.session(prompt="ke1 ma1 zhi1")
+        session = engine.session(prompt="da1 ma1 zhi1")
         events = [
             e
             for part in np.split(samples, range(size, len(samples), size))
@@ -62,7 +62,7 @@ def test_the_note_comes_with_the_final_event_whatever_the_chunks(engine):
             [e.sound for e in events + session.flush() if isinstance(e, Syllable) and e.final]
         )
     assert notes[0] == notes[1]
-    assert [note and note.heard for note in notes[0]] == ["g", None, "z"]
+    assert [note and note.heard for note in notes[0]] == ["t", None, "z"]
 
 
 def test_every_rival_is_mutual_and_has_advice():
