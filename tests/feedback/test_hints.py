@@ -93,12 +93,19 @@ def test_a_forgotten_sandhi_rule_is_named():
     assert hint_for(heard(4, 5, 1), expected, VOICE, False).code != "sandhi"
 
 
-@pytest.mark.parametrize("reason", get_args(Reason))
+@pytest.mark.parametrize("reason", [one for one in get_args(Reason) if one != "no_tone"])
 def test_each_doubt_has_its_hint_and_blames_no_tone(reason):
     found = hint(heard(2, 2.6, 5, verdict="unsure", reason=reason), 3)
     assert found.code == reason
     assert "You said" not in found.text
     assert f"`{reason}`" in MANUAL
+
+
+def test_a_contour_that_is_no_tone_is_not_named_as_the_nearest_one():
+    found = hint(heard(1, 3, 3, reason="no_tone"), 2)
+    assert found.text.startswith("That was none of the tones. Tone 2 rises")
+    assert found.code == "rise"
+    assert "`no_tone`" in MANUAL
 
 
 def test_a_missed_syllable_has_a_hint_and_a_right_one_none():
@@ -129,7 +136,9 @@ def test_no_hint_names_a_movement_that_the_pitch_belies(engine, shared):
             drawn = 12 * np.log2(f0_hz[round(100 * one.rime_start) : round(100 * one.end)])
             drawn = drawn[~np.isnan(drawn)]
             third = len(drawn) // 3
-            if third > 2 and np.median(drawn[:third]) > np.median(drawn[-third:]) + 2:
+            # A leap from one frame to the next is the tracker's octave error, not a movement.
+            is_one_line = third > 2 and np.abs(np.diff(drawn)).max() < 5
+            if is_one_line and np.median(drawn[:third]) > np.median(drawn[-third:]) + 2:
                 checked += 1
                 for words in "(rising)", "make it fall", "drop sharply":
                     assert words not in one.hint.text, clip.id
