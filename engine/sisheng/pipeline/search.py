@@ -49,8 +49,9 @@ _NOT_YET = np.float32(1)  # a misfit that no path has asked for
 _ANY_SOUND = np.float32(0.1)
 # A sound that learners confuse with the expected one counts for this much of it.
 _KINDRED_SOUND = np.float32(0.2)
-_KINDRED_ENDS = np.cumsum([0, *map(len, kindred_units())])
-_KINDRED = np.array([unit for units in kindred_units() for unit in sorted(units)])
+_KINDRED_SETS = kindred_units()
+_KINDRED_ENDS = np.cumsum([0, *map(len, _KINDRED_SETS)])
+_KINDRED = np.array([unit for units in _KINDRED_SETS for unit in sorted(units)])
 _ANY_PART = np.float32(0.002)
 _OTHER_COST = 1.0  # a slot, more than the sound that the encoder expects there
 _OTHER_DOUBT = 0.5

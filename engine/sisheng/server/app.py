@@ -20,7 +20,13 @@ from sisheng.server.conversation import Conversation
 from sisheng.server.metrics import Metrics, MetricsTable
 from sisheng.server.natives import Natives
 from sisheng.server.openapi import description
-from sisheng.server.refusals import HTTP_STATUS, RefusalError, as_refusal, shutting_down
+from sisheng.server.refusals import (
+    HTTP_STATUS,
+    RefusalError,
+    as_refusal,
+    server_full,
+    shutting_down,
+)
 from sisheng.server.service import Service
 from sisheng.server.settings import Settings
 from sisheng.server.site import Clips, app_file
@@ -169,7 +175,7 @@ class _Door:
     async def say(self, request: Request) -> Response:
         query = dict(request.query_params)
         if self._saying >= MAX_SAYING:
-            raise RefusalError("full", "The server is full: try again in a moment.")
+            raise server_full()
         self._saying += 1
         try:
             with self.service.visitor():

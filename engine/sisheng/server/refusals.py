@@ -20,6 +20,10 @@ class RefusalError(SishengError):
         self.code = code
 
 
+def server_full() -> RefusalError:
+    return RefusalError("full", "The server is full: try again in a moment.")
+
+
 def shutting_down() -> RefusalError:
     return RefusalError("shutting_down", "The server is shutting down.")
 

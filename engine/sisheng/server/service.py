@@ -14,7 +14,7 @@ from sisheng.engine import Engine
 from sisheng.server import jobs
 from sisheng.server.helpers import Helper, Helpers
 from sisheng.server.metrics import Metrics
-from sisheng.server.refusals import RefusalError, shutting_down
+from sisheng.server.refusals import server_full, shutting_down
 from sisheng.server.scheduler import Scheduler
 from sisheng.server.settings import Settings
 
@@ -62,7 +62,7 @@ class Service:
             raise shutting_down()
         limit = self.limits.connections_per_worker * self.settings.workers
         if sum(self.metrics.each("connections")) >= limit:
-            raise RefusalError("full", "The server is full: try again in a moment.")
+            raise server_full()
 
     @contextmanager
     def visitor(self, check_stop: Callable[[], None] | None = None) -> Iterator[None]:

@@ -8,7 +8,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from sisheng.server import upload_jobs
-from sisheng.server.refusals import RefusalError
+from sisheng.server.refusals import RefusalError, server_full
 from sisheng.server.service import Service
 
 MAX_LIST_BYTES = 100 * 2**20
@@ -57,7 +57,7 @@ class Uploads:
                         if len(body) > most:
                             raise too_big
                         if self._held_bytes > max(MAX_HELD_BYTES, most):
-                            raise RefusalError("full", "The server is full: try again in a moment.")
+                            raise server_full()
                 kind = request.headers.get("Content-Type", "")
                 yield upload_jobs.Upload(body, kind, dict(request.query_params))
         except (TimeoutError, ClientDisconnect):

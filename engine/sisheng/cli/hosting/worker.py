@@ -77,7 +77,6 @@ class Worker:
         def loaded(task: asyncio.Task[None]) -> None:
             if not task.cancelled():
                 gc.freeze()  # or a full collection would walk all that, while every stream waits
-                gc.set_threshold(20_000)  # a round makes thousands of objects, and no cycles
                 error = cast("Exception | None", task.exception())
                 self.news.put(str(as_refusal(error)) if error else "ready")
 
