@@ -1,7 +1,9 @@
 """Maximum likelihood over each example's candidate readings, with a Gaussian prior."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
+from itertools import product
 
 import numpy as np
 from scipy import optimize, sparse
@@ -16,14 +18,36 @@ from sisheng.mandarin.unit import ERHUA, Gap, stretches
 from tools.polyphones.examples import Marked
 
 # Cues that hold for a whole character may grow larger than those of one neighbour.
-_VARIANCES = {"shared": 30.0, "alone": 4.0, "word": 1.0, "near": 0.4}
+_VARIANCES = {"shared": 30.0, "alone": 4.0, "word": 1.0, "near": 0.4, "rarity": 2.0}
 _VARIANCE = 1.5
 _LEAST_WEIGHT = 0.03
 _LEFT_TO_RULES = "一不儿"
 
 Cues = tuple[str, list[tuple[Sound, str]], list[str]]
+Column = tuple[str, str, str]  # a character, its reading and a cue; a shared cue has no character
 
 
+@cache
+def _word_counts() -> dict[str, Counter[Sound]]:
+    counts: dict[str, Counter[Sound]] = defaultdict(Counter)
+    for word, read in lexicon.all_words():
+        if len(word) == len(read) > 1:
+            for character, sound in zip(word, read, strict=True):
+                counts[character][sound] += 1
+    return counts
+
+
+def _rarity(character: str, sound: Sound, standing: str) -> Column:
+    """How few of the dictionaries' words have this reading, which says much where examples are few.
+
+    It never varies with the context, so its weight is stored within that of the `standing`.
+    """
+    counts = _word_counts()[character]
+    halvings = -np.log2((counts[sound] + 0.3) / (counts.total() + 1))
+    return "", standing, f"rarity {min(int(halvings), 7)}"
+
+
+@cache
 def _cues(example: Marked) -> Cues | None:
     """The character in simplified form and its cues, unless the model is not asked about it."""
     try:
@@ -47,7 +71,7 @@ def fit(examples: Sequence[Marked]) -> CueWeights:
         known = {entry.sounds[0] for entry in lexicon.entries(character)}
         readings[character] |= {one.sound} | {sound for sound in known if sound[0] != ERHUA}
 
-    columns: dict[tuple[str, str, str], int] = defaultdict(lambda: len(columns))
+    columns: dict[Column, int] = defaultdict(lambda: len(columns))
     rows: list[list[int]] = []
     firsts, right = [], []
     for one, (character, votes, own) in cued:
@@ -56,12 +80,12 @@ def fit(examples: Sequence[Marked]) -> CueWeights:
             name = f"{sound[0]}{sound[1]}"
             right += [len(rows)] if sound == one.sound else []
             rows.append([columns["", "", cue] for voted, cue in votes if voted == sound])
-            rows[-1] += [
-                columns[character, name, cue] for cue in own if sound in readings[character]
-            ]
+            if sound in readings[character]:
+                rows[-1] += [columns[character, name, cue] for cue in own]
+                rows[-1].append(columns[_rarity(character, sound, own[0])])
     ends = np.cumsum([0, *map(len, rows)])
     matrix = sparse.csr_array((np.ones(ends[-1]), [n for row in rows for n in row], ends))
-    kinds = [cue.split()[0] if character else "shared" for character, _, cue in columns]
+    kinds = [cue.split()[0] if name else "shared" for _, name, cue in columns]
     spreads = np.sqrt([_VARIANCES.get(kind, _VARIANCE) for kind in kinds])
     counts, weights = np.diff([*firsts, len(rows)]), np.array([one.weight for one, _ in cued])
 
@@ -80,7 +104,12 @@ def fit(examples: Sequence[Marked]) -> CueWeights:
         for character, its in readings.items()
     }
     fitted = CueWeights({}, own_weights, "".join(sorted(beginners & set(readings))))
-    for (character, name, cue), weight in zip(columns, found.round(2).tolist(), strict=True):
-        if abs(weight) >= _LEAST_WEIGHT:
-            (fitted.own[character][name] if character else fitted.shared)[cue] = weight
+    learned = defaultdict(float, zip(columns, found.tolist(), strict=True))
+    for character, its in readings.items():
+        for sound, standing in product(sorted(its), ("alone", "word")):
+            rarity = learned[_rarity(character, sound, standing)]
+            learned[character, f"{sound[0]}{sound[1]}", standing] += rarity
+    for (character, name, cue), weight in learned.items():
+        if abs(weight) >= _LEAST_WEIGHT and (character or not name):
+            (fitted.own[character][name] if character else fitted.shared)[cue] = round(weight, 2)
     return fitted

@@ -9,7 +9,7 @@ import gzip
 import re
 from array import array
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -197,6 +197,15 @@ def _value(table: str, key: str, default: Any) -> Any:
 def phrase_sounds(word: str) -> Sounds:
     """pypinyin's reading of a word. It lists many with a polyphone that CC-CEDICT lacks."""
     return _marked_sounds(readings[0] for readings in _value("phrases_dict.json", word, []))
+
+
+def all_words() -> Iterator[tuple[str, Sounds]]:
+    """Each word of either dictionary, with its reading. One that both list comes twice."""
+    lines, phrases = _lines(_traditional), _members("phrases_dict.json")
+    for word in dict.fromkeys(_simplified(lines[at]).decode() for at in range(len(lines))):
+        yield from ((word, entry.sounds) for entry in entries(word))
+    for word in (phrases[at].split(b'"')[1].decode() for at in range(len(phrases))):
+        yield word, phrase_sounds(word)
 
 
 def full_sound(character: str, base: str) -> Sound | None:

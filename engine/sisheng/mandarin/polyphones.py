@@ -22,7 +22,7 @@ from sisheng.mandarin.unit import ERHUA, NEUTRAL
 WEIGHTS_FILE = Path(__file__).with_name("polyphones.json")
 # How likely a further reading must be to be accepted. In an everyday character it could hide an
 # error that learners often make, above all if its sounds are the same.
-_LEAST_SHARE, _LEAST_EVERYDAY_SHARE, _LEAST_EVERYDAY_TONE_SHARE = 0.009, 0.05, 0.11
+_LEAST_SHARE, _LEAST_EVERYDAY_SHARE, _LEAST_EVERYDAY_TONE_SHARE = 0.005, 0.05, 0.11
 _REACH = 10
 _NEAR = 4
 _TITLE = re.compile(f"^[老小]_(?:$|[是在说的你来])|_(?:{TITLES})")
