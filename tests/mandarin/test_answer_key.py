@@ -158,9 +158,10 @@ def test_only_the_lexicon_knows_the_dictionaries_packages():
 
 
 def test_a_reading_that_few_words_have_is_learned_to_be_rare():
-    # 传 has no example here of either reading alone, so only the dictionaries' counts can tell.
-    others = [one for one in everyday() if one.text[one.at] != "传"]
-    weights = fit([*others, Marked("他的自传", 3, ("zhuan", 4))])
+    # 传 has no example by itself, so only the dictionaries' counts can tell.
+    usual = {"好": ("hao", 3), "少": ("shao", 3), "看": ("kan", 4), "要": ("yao", 4)}
+    examples = [Marked(f"他们都{character}吗", 3, sound) for character, sound in usual.items()]
+    weights = fit([*examples, Marked("他的自传", 3, ("zhuan", 4))])
     alone = {name: cues.get("alone", 0) for name, cues in weights.own["传"].items()}
     assert alone["chuan2"] > alone["zhuan4"]
 
