@@ -20,16 +20,18 @@ from sisheng.storage import replacing, write_whole
 from tools.training.augment import Augmenter, held_out_takes
 from tools.training.examples import LONGEST_S, held_out_examples, write_examples
 from tools.training.export import export_encoder, export_tones
+from tools.training.labels import clean_labels
 from tools.training.listener import Recipe, load_listener, train_listener
 from tools.training.loop import DEVICE
 from tools.training.networks import Listener
 from tools.training.pitch import train_pitch
 from tools.training.pool import Pool
-from tools.training.prepare import load_prepared, prepare
+from tools.training.prepare import LABELS_FILE, load_prepared, prepare
 from tools.training.strays import train_strays
 from tools.training.teachers import soft_targets
 
-STAGES = "prepare", "pitch", "examples", "listener", "export", "strays"
+STAGES = "prepare", "pitch", "examples", "listener", "export"
+EXTRA_STAGES = "labels", "strays"
 
 
 def _arguments(argv: list[str] | None) -> argparse.Namespace:
@@ -40,7 +42,13 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
     add("manifests", nargs="+", type=Path)
     add("--run", type=Path, required=True, help="folder for examples, checkpoints and models/")
     add("--noise", nargs="*", type=Path, default=[], help="background recordings to mix in")
-    add("--stages", nargs="+", choices=STAGES, default=STAGES[:-1], help="the stages to run")
+    add(
+        "--stages",
+        nargs="+",
+        choices=STAGES + EXTRA_STAGES,
+        default=STAGES,
+        help="the stages to run",
+    )
     add("--pitch-steps", type=int, default=0, help="0 keeps the shipped pitch network")
     add("--pitch-examples", type=int, default=12000, help="takes to train pitch on")
     add("--examples", type=int, default=100_000, help="takes to make, at 29 kB each")
@@ -49,7 +57,7 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
     add("--start", type=Path, help="a listener.pt or a folder of models to begin from")
     add("--teachers", nargs="*", type=Path, default=[], help="more of those, to learn from")
     add("--keep-sounds", action="store_true", help="leave the layers that name sounds as they are")
-    add("--stray", type=float, default=0.15, help="share of qTA's syllables that are no tone")
+    add("--stray", type=float, default=0.15, help="share of made shapes that are no tone")
     add("--temperature", type=float, default=1.0, help="calibration, from tools.evaluate")
     add("--without-qta", action="store_true", help="hide the qTA features from the BLSTM")
     for field in dataclasses.fields(Recipe):
@@ -74,6 +82,8 @@ def main(argv: list[str] | None = None) -> None:
 
     if "prepare" in args.stages and not (run / "prepared.pickle").exists():
         prepare(args.manifests, args.noise, run)
+    if "labels" in args.stages and not (run / LABELS_FILE).exists():
+        clean_labels(load_prepared(run), run)
     if "pitch" in args.stages and not (models / PITCH_FILE).exists():
         if args.pitch_steps:
             weights = train_pitch(

@@ -135,7 +135,7 @@ def test_the_second_hearing_trains_on_from_the_shipped_file(manifest, engine, tm
 
 
 def test_modelled_melodies_have_their_tones_shapes(manifest):
-    from tools.training import melodies, reshape
+    from tools.training import learners, melodies, reshape
     from tools.training.prepare import mark
 
     rng, speech = np.random.default_rng(0), reshape.cut(mark(read_manifest(manifest)[0]), 0, 99)
@@ -147,4 +147,4 @@ def test_modelled_melodies_have_their_tones_shapes(manifest):
     level, rising, low, falling = (np.median(shapes[tone], axis=0) for tone in (1, 2, 3, 4))
     assert min(level) > 2 and max(low) < -2
     assert rising[1] - rising[0] > 3 and falling[0] - falling[1] > 3
-    assert shapes[melodies.NEUTRAL] and shapes[melodies.NO_TONE]
+    assert shapes[melodies.NEUTRAL] and shapes[learners.NO_TONE]

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.random import Generator
 
 from sisheng.arrays import Array
-from sisheng.audio.clock import STEP_FRAMES, STEP_SAMPLES
+from sisheng.audio.clock import RATE_HZ, STEP_FRAMES, STEP_S, STEP_SAMPLES
 from sisheng.events import Voice
+from sisheng.pipeline.alignment import PAUSE_SLOTS
 from sisheng.pipeline.inputs import inputs_of_recording
 from sisheng.pipeline.stretch import Stretch, stretch_of
 from sisheng.pitch.network import Weights
@@ -35,10 +36,14 @@ def _sounds(base: str) -> tuple[int, int]:
 def example_of(take: Take, voice: Voice | None, pitch: Weights, rng: Generator) -> Example | None:
     """The take's whole syllables, with a little silence on either side. None if it has none."""
     speech = take.speech
-    whole = int(np.sum(speech.spans[:, 2] <= len(speech.samples) / STEP_SAMPLES * 0.04 + 0.04))
+    whole = int(np.sum(speech.spans[:, 2] <= len(speech.samples) / RATE_HZ + STEP_S))
     if not whole:
         return None
     slots = jittered(speech.spans[:whole], rng)
+    pauses = np.flatnonzero(slots[1:, 0] - slots[:-1, 2] >= PAUSE_SLOTS) + 1
+    if len(pauses) and rng.random() < 0.4:  # the engine does not wait for what follows a pause
+        whole = rng.choice(pauses)
+        slots = slots[:whole]
     first = max(slots[0, 0] // 2 - int(rng.integers(1, 4)), 0)
     last = (slots[-1, 2] + 1) // 2 + int(rng.integers(1, 4))
     samples = np.zeros((last + 1) * STEP_SAMPLES, np.float32)

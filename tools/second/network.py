@@ -17,6 +17,8 @@ WIDTH, HEADS, LAYERS, POSITIONS = 512, 8, 5, 600
 FROZEN_LAYERS = 2
 """These run at Whisper's 50 frames a second. The rest are fine-tuned, at half that rate."""
 _PITCH_WIDTH, _SOUND_WIDTH, _SYLLABLE_WIDTH = 96, 96, 160
+# On a CPU, only large products are quicker in bfloat16.
+_full_precision = torch.autocast("cpu", enabled=False)
 
 
 class Layer(nn.Module):
@@ -35,14 +37,15 @@ class Layer(nn.Module):
             _split(self.self_attn[name](normed).view(-1, HEADS, WIDTH // HEADS), lengths)
             for name in ("q_proj", "k_proj", "v_proj")
         )
-        attended = [
-            scaled_dot_product_attention(*(x.transpose(0, 1)[None] for x in take))[0].transpose(
-                0, 1
-            )
-            for take in zip(*projections, strict=True)
-        ]
+        attended = [_attend(*take) for take in zip(*projections, strict=True)]
         frames = frames + self.self_attn["out_proj"](torch.cat(attended).flatten(1))
         return frames + self.fc2(gelu(self.fc1(self.final_layer_norm(frames))))
+
+
+@_full_precision
+def _attend(*projections: Tensor) -> Tensor:
+    heads = (each.float().transpose(0, 1)[None] for each in projections)
+    return scaled_dot_product_attention(*heads)[0].transpose(0, 1)
 
 
 def _split(rows: Tensor, lengths: list[int]) -> Sequence[Tensor]:
@@ -97,6 +100,7 @@ class Melody(nn.Module):
             for gap in (1, 2, 4, 1)
         )
 
+    @_full_precision
     def forward(self, cues: Tensor) -> Tensor:
         steps: Tensor = self.front(cues)
         for norm, convolution in zip(self.norms, self.convolutions, strict=True):

@@ -23,7 +23,7 @@ from tools.second.export import export_second, load_second
 from tools.second.network import SecondHearing
 from tools.training.augment import Augmenter, held_out_takes
 from tools.training.examples import UNKNOWN, carried_voice
-from tools.training.loop import DEVICE, Losses, train
+from tools.training.loop import DEVICE, Losses, half_precision, train
 from tools.training.prepare import load_prepared
 
 LONGEST_S = 6.0
@@ -58,7 +58,8 @@ def _weights(example: Example, among_weight: float) -> np.ndarray:
 
 
 def _losses(model: SecondHearing, examples: list[Example], among_weight: float) -> Losses:
-    shapes, sounds = model([_tensors(each) for each in examples])
+    with half_precision():
+        shapes, sounds = (each.float() for each in model([_tensors(each) for each in examples]))
     labels, taught, said = (_joined(examples, name) for name in ("shapes", "taught", "sounds"))
     right = shapes.softmax(-1)[torch.arange(len(labels)), :, labels]
     doubt = torch.where(taught, 0.005, _MISLABELLED_SHARE)[:, None]
@@ -95,11 +96,12 @@ def main(argv: list[str] | None = None) -> None:
     add("--rate", type=float, default=1.5e-3)
     add("--among-weight", type=float, default=10, help="of a made tone among natural ones")
     add("--retoned", type=float, default=0.45, help="share of takes that get other tones")
+    add("--stray", type=float, default=0.2, help="share of made shapes that are no tone")
     add("--checkpoint-s", type=float, default=600, help="time between checkpoints")
     args = parser.parse_args(argv)
 
     prepared, pitch, rng = load_prepared(args.run), shipped_weights(), np.random.default_rng()
-    augmenter = Augmenter(prepared, LONGEST_S, args.retoned, stray_share=0.15)
+    augmenter = Augmenter(prepared, LONGEST_S, args.retoned, args.stray)
     held_out: dict[str, list[Example]] = {"as said": [], "retoned": []}
     for take in held_out_takes(prepared, most=120):
         if example := example_of(take, None, pitch, np.random.default_rng(0)):

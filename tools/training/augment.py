@@ -36,7 +36,7 @@ class Augmenter:
         retoned_share: float = 0.35,
         stray_share: float = 0.0,
     ) -> None:
-        """`stray_share` of the modelled syllables get a learner's contour that is no tone."""
+        """`stray_share` of the made shapes are a learner's contour that is no tone."""
         self._stray_share = stray_share
         kept = [n for n, clip in enumerate(prepared.clips) if not clip.held_out]
         self._clips = [prepared.clips[n] for n in kept]
@@ -104,9 +104,11 @@ class Augmenter:
             donor = self._speech[self._longest_first[rng.integers(donors)]]
             return retone.transplanted(speech, donor, rng)
         if len(speech.spans) > 4:
-            return retone.taught(speech, rng.choice([0.05, 0.2, 1.0]), speech.median_st, rng)
-        alone = self._clips[n].kind == "sentence" or rng.random() < 0.5
-        return retone.taught(speech, float(alone), self._middles_st[n], rng)
+            share, middle_st = rng.choice([0.05, 0.2, 1.0]), speech.median_st
+        else:
+            share = self._clips[n].kind == "sentence" or rng.random() < 0.5
+            middle_st = self._middles_st[n]
+        return retone.taught(speech, share, middle_st, rng, self._stray_share)
 
     def _revoiced(self, speech: Speech, n: int, retoned: bool, rng: Generator) -> Take:
         """The words in another voice, from a low man's to a child's, and at another pace."""
@@ -126,7 +128,7 @@ class Augmenter:
         pitch_st = middle_st + (plan.pitch_st - middle_st) * np.exp(rng.normal(0.03, 0.2))
         # Speakers differ in how their pitch is timed against their vowels.
         frames = np.arange(len(pitch_st))
-        pitch_st = np.interp(frames + rng.normal(0, 1.7), frames, pitch_st)
+        pitch_st = np.interp(frames + rng.normal(0, 2.2), frames, pitch_st)
         drift_st = rng.normal(0, 0.6, len(pitch_st) // 70 + 2)
         pitch_st += np.interp(frames / 70, range(len(drift_st)), drift_st)
         pitch_st += shift_st - 12 * np.log2(formants)
@@ -134,11 +136,11 @@ class Augmenter:
         if modelled:
             pass  # it has set its own pace
         elif self._clips[n].kind != "sentence":
-            lengths *= np.exp(rng.uniform(-0.6, 0.35))
+            lengths *= np.exp(rng.uniform(-0.6, 0.55))
         elif len(lengths) <= 4 and retoned:  # as words are said alone
             lengths *= rng.uniform(1.3, 3.2) ** np.array([rng.uniform(0.2, 0.7), 1])
-        elif rng.random() < 0.25:
-            lengths *= rng.uniform(1.1, 2.1) ** np.array([rng.uniform(0.4, 1), 1])
+        elif rng.random() < 0.35:
+            lengths *= rng.uniform(1.1, 2.1) ** np.array([rng.uniform(0.4, 1.1), 1])
         spans = reshape.restretched(speech.spans, lengths)
         speech = reshape.resynthesise(speech, pitch_st, plan.rough, spans, rng)
         return Take(
@@ -160,7 +162,7 @@ class Augmenter:
                 speech = reshape.faster(speech, factor)
                 middle_st = self._middles_st[n] + 12 * np.log2(factor)
             speech = retone.with_dynamics(speech, rng)
-            if rng.random() < 0.15:
+            if rng.random() < 0.2:
                 speech = reshape.with_pauses(speech, rng.choice([0.15, 0.4, 1.0]), rng)
         lead = reshape.silence(rng.choice([0, 0.04, 0.4, 1.2]) * rng.random())
         tail = reshape.silence(rng.choice([0, 0.8]) * rng.random())

@@ -31,6 +31,8 @@ class Recipe:
     """How hard the spectrum is masked and bent."""
     taught_weight: float = 6.0
     """How much a taught shape counts within a sentence: learners stray far more than the corpus."""
+    teacher_weight: float = 0.75
+    """How much teachers count against a natural syllable's label."""
 
 
 def _blurred(inputs: Tensor, strength: float) -> Tensor:
@@ -106,20 +108,17 @@ class Trainer:
         if "soft_tones" in batch:
             soft = -(logs * batch["soft_tones"].flatten(0, 1)[used]).sum(-1)
             # A taught shape is drawn afresh each time, so its label cannot be learned by heart.
-            losses = losses.lerp(soft, torch.where(taught, 0.15, 0.75))
+            losses = losses.lerp(soft, torch.where(taught, 0.15, self._recipe.teacher_weight))
         return _mean(losses, weights)
 
     def _slot_tone_loss(self, logits: Tensor, batch: Batch) -> Tensor:
-        logs, labels = logits.log_softmax(-1), by_step(batch["slot_tones"])[..., 1]
-        losses = _surprise(logs, labels)
-        if "soft_slot_tones" in batch:
-            losses = losses.lerp(-(logs * batch["soft_slot_tones"].transpose(0, 1)).sum(-1), 0.8)
-        return _mean(losses, labels != UNKNOWN)
+        labels = by_step(batch["slot_tones"])[..., 1]
+        return _mean(_surprise(logits.log_softmax(-1), labels), labels != UNKNOWN)
 
 
 def watch(model: Listener, batch: Batch) -> str:
     """Accuracy on held-out speakers, given their labelled boundaries."""
-    units, tones, _ = opinions(model, batch)
+    units, tones = opinions(model, batch)
     sounds, labels = by_step(batch["units"]).transpose(0, 1), batch["tones"][..., -2:]
     right, retoned = tones.argmax(-1) == labels, batch["retoned"].view(-1, 1, 1)
     first = batch["features"][..., -2:, OPEN] > 0

@@ -20,8 +20,9 @@ _GRADIENT_SCALE = 2048.0
 
 
 def half_precision() -> torch.autocast:
-    """On a GPU only. Its cache of cast weights is off, since a recorded step cannot use it."""
-    return torch.autocast(DEVICE.type, torch.bfloat16, DEVICE.type == "cuda", cache_enabled=False)
+    """Where the hardware has bfloat16. A recorded step cannot use the cache of cast weights."""
+    is_quick = DEVICE.type == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.autocast(DEVICE.type, torch.bfloat16, is_quick, cache_enabled=False)
 
 
 def _replayed(update: Callable[[], Losses]) -> Callable[[], Losses]:

@@ -4,14 +4,11 @@ import numpy as np
 from numpy.random import Generator
 
 from sisheng.audio.clock import FRAME_S
+from sisheng.feedback.shapes import NEUTRAL
 from sisheng.qta.model import contour_st
+from tools.training.learners import NO_TONE, Line, stray_lines
 from tools.training.prepare import Speech
 from tools.training.retone import Plan, carries_pitch, unchanged, voiced_spans
-
-NEUTRAL, NO_TONE = 5, 6
-
-Line = tuple[float, float, float]
-"""A target: where in the final it ends (0 to 1), and its first and last height in semitones."""
 
 
 def _targets(tone: int, before: int, last: bool, rng: Generator) -> list[Line]:
@@ -32,20 +29,6 @@ def _targets(tone: int, before: int, last: bool, rng: Generator) -> list[Line]:
     if last and rng.random() < 0.5:
         return [(u(0.5, 0.65), low + u(0, 2), low), (1, low, low + u(3, 10))]
     return [(1, low + u(0, 3), low)]
-
-
-def _stray_targets(alone: bool, rng: Generator) -> list[Line]:
-    """Contours that learners make, and that are none of the tones."""
-    u = rng.uniform
-    middle = u(-1.8, 0.8)
-    shapes: list[list[Line]] = [
-        [(1, middle + u(0.5, 1.5), middle - u(1.2, 2.5))],  # a drift down, as an English word ends
-        [(u(0.4, 0.6), middle - u(1.5, 3), middle + u(3, 5)), (1, middle + 2, middle - u(2, 4))],
-        [(1, middle - u(0.5, 1.2), middle + u(0.6, 1.3))],  # too narrow a rise
-        [(u(0.75, 0.85), middle, middle - u(0, 0.8)), (1, middle - 2, middle - u(3, 6))],  # late
-        [(1, middle, middle + u(-0.5, 0.4))],  # flat: with nothing to compare, that is tone 1
-    ]
-    return shapes[rng.integers(len(shapes) - alone)]
 
 
 def _random_tones(count: int, rng: Generator) -> list[int]:
@@ -74,7 +57,7 @@ def modelled(speech: Speech, middle_st: float, stray_share: float, rng: Generato
         final_s = pace * rng.uniform(0.8, 1.25) * (rng.uniform(1, 1.5) if last else 1)
         if rng.random() < stray_share:
             tones[n], final_s = NO_TONE, max(final_s, rng.uniform(0.2, 0.35))
-            lines, size = _stray_targets(count == 1, rng), 1.0
+            lines, size = stray_lines(count == 1, rng), 1.0
         else:
             lines, size = _targets(tones[n], tones[n - 1] if n else 0, last, rng), scale
         if tones[n] == NEUTRAL:

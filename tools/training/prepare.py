@@ -17,6 +17,8 @@ from sisheng.audio.clock import FRAME_S, FRAME_SAMPLES, RATE_HZ
 from sisheng.storage import replacing
 from tools.manifest import Clip, read_manifest, read_samples
 
+LABELS_FILE = "labels.npz"
+
 
 @dataclass
 class Speech:
@@ -119,6 +121,11 @@ def prepare(manifests: list[Path], noises: list[Path], run: Path) -> None:
 
 
 def load_prepared(run: Path) -> Prepared:
+    """With the cleaned labels, if the run has any."""
     with (run / "prepared.pickle").open("rb") as file:
         prepared: Prepared = pickle.load(file)
+    if (run / LABELS_FILE).exists():
+        with np.load(run / LABELS_FILE) as labels:
+            for clip, speech in zip(prepared.clips, prepared.speech, strict=True):
+                speech.tones = labels.get(clip.id, speech.tones)
     return prepared

@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
+from scipy.ndimage import gaussian_filter1d
 
 from sisheng.arrays import Array
 from sisheng.audio.clock import FRAME_S, RATE_HZ
+from tools.training.learners import NO_TONE, stray_lines
 from tools.training.prepare import Speech
 from tools.training.reshape import contour_st
 
@@ -76,6 +78,9 @@ def transplanted(speech: Speech, donor: Speech, rng: Generator) -> Plan:
 def _taught_shape(tone: int, alone: bool, rng: Generator) -> tuple[list[float], list[float]]:
     """Times (0 to 1) and semitones from the voice's middle, as learners and teachers say a tone."""
     u = rng.uniform
+    if tone == NO_TONE:
+        lines = stray_lines(alone, rng)
+        return [0, *(line[0] for line in lines)], [lines[0][1], *(line[2] for line in lines)]
     if tone == 1:
         high = u(2, 6)
         return [0, 0.3, 1], [high + u(-1, 0.4), high, high + u(-0.6, 0.6)]
@@ -94,9 +99,17 @@ def _taught_shape(tone: int, alone: bool, rng: Generator) -> tuple[list[float], 
     return [0, u(0.35, 0.8), 1], [min(low + u(2, 5), -1), low, low + u(-1, 0.5)]
 
 
-def taught(speech: Speech, share: float, middle_st: float, rng: Generator) -> Plan:
-    """About `share` of the syllables, and at least one, said in a random tone's taught shape."""
+def taught(
+    speech: Speech, share: float, middle_st: float, rng: Generator, stray_share: float = 0.0
+) -> Plan:
+    """About `share` of the syllables, and at least one, said in a random tone's taught shape.
+
+    About `stray_share` of those get a contour that is NO_TONE instead.
+    """
     plan = unchanged(speech)
+    # The voice's own small wobbles stay, so that smoothness does not give a made shape away.
+    wobble_st = np.clip(plan.pitch_st - gaussian_filter1d(plan.pitch_st, 2.5), -0.7, 0.7)
+    wobble_st *= rng.choice([0, 0.5, 1])
     able = np.flatnonzero(carries_pitch(speech))
     if not len(able):
         return plan
@@ -105,7 +118,8 @@ def taught(speech: Speech, share: float, middle_st: float, rng: Generator) -> Pl
     chosen = set(able[rng.random(len(able)) < share]) | {rng.choice(able, p=room / room.sum())}
     spans, scale = voiced_spans(speech), rng.uniform(0.65, 1.15)
     for n in sorted(chosen):
-        plan.tones[n], plan.taught[n] = rng.integers(1, 5), True
+        is_stray = plan.lengths[n, 1] > 0.13 and rng.random() < stray_share
+        plan.tones[n], plan.taught[n] = NO_TONE if is_stray else rng.integers(1, 5), True
         places, heights = _taught_shape(plan.tones[n], len(spans) == 1, rng)
         start, rime, end = np.rint(spans[n] / FRAME_S).astype(int)
         # The voice may fade before the gesture is over.
@@ -113,9 +127,9 @@ def taught(speech: Speech, share: float, middle_st: float, rng: Generator) -> Pl
         start = rng.choice([start, rime])
         frames = np.arange(start, min(round(speech.spans[n, 2] / FRAME_S) + 1, len(plan.pitch_st)))
         place = (frames - rime) / max(end - rime, 1)
-        shape = np.interp(place, places, heights) * scale + middle_st
-        shape += np.interp(place, np.linspace(0, 1, 5), rng.normal(0, 0.2, 5))
-        if 0 < n == len(spans) - 1 < 4 and plan.tones[n] != 3:
+        shape = np.interp(place, places, heights) * (1 if is_stray else scale) + middle_st
+        shape += np.interp(place, np.linspace(0, 1, 5), rng.normal(0, 0.2, 5)) + wobble_st[frames]
+        if 0 < n == len(spans) - 1 < 4 and plan.tones[n] not in (3, NO_TONE):
             shape -= rng.uniform(0, 4)  # a word's last syllable sits lower
         if plan.tones[n] != 2 and n == len(spans) - 1 and end - rime > 14 and rng.random() < 0.3:
             # The pitch often flicks up as the voice is cut off, which is no part of the tone.
@@ -127,7 +141,8 @@ def taught(speech: Speech, share: float, middle_st: float, rng: Generator) -> Pl
         plan.pitch_st[frames] = shape + glide * (plan.pitch_st[max(start - 1, 0)] - shape[0]) * (
             n > 0
         )
-        plan.lengths[n, 1] = max(plan.lengths[n, 1], 0.11) * max(rng.uniform(0.75, 1.25), 1)
+        plan.lengths[n, 1] = max(plan.lengths[n, 1], 0.19 if is_stray else 0.11)
+        plan.lengths[n, 1] *= max(rng.uniform(0.75, 1.25), 1)
     return plan
 
 

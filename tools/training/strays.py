@@ -10,8 +10,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from sisheng.pipeline.encoder import EncoderModel
 from tools.training.examples import UNKNOWN
+from tools.training.learners import NO_TONE
 from tools.training.loop import DEVICE, Losses, train
-from tools.training.melodies import NO_TONE
 from tools.training.networks import StrayHead, ToneNetwork
 from tools.training.pool import as_batch, inputs_of, windows_of
 

@@ -20,28 +20,26 @@ _LIKELIEST_UNITS = 6
 
 @torch.no_grad()
 def opinions(model: Listener, batch: Batch) -> list[Tensor]:
-    """Probabilities, examples first: of units, of each window's last two tones, of slots' tones."""
+    """Probabilities, examples first: of units, and of each window's last two tones."""
     inputs = inputs_of(batch)
     with half_precision():
         units, summary, _ = model.encoder(inputs, model.encoder.new_state(inputs.shape[1]))
         tones = model.tones(windows_of(batch, summary))[-2:]
-        slot_tones = model.slot_tones(summary)
-    units, tones, slot_tones = (
+    units, tones = (
         logits.float().softmax(-1).transpose(0, 1)
-        for logits in (units.unflatten(-1, (SLOTS_HEARD, -1)), tones, slot_tones)
+        for logits in (units.unflatten(-1, (SLOTS_HEARD, -1)), tones)
     )
-    return [units, tones.unflatten(0, (-1, WINDOWS)), slot_tones]
+    return [units, tones.unflatten(0, (-1, WINDOWS))]
 
 
 def soft_targets(teachers: Sequence[Listener], batch: Batch) -> Batch:
     if not teachers:
         return {}
     answers = zip(*(opinions(teacher, batch) for teacher in teachers), strict=True)
-    units, tones, slot_tones = (torch.stack(each).mean(0) for each in answers)
+    units, tones = (torch.stack(each).mean(0) for each in answers)
     shares, likeliest = units.topk(_LIKELIEST_UNITS)
     return {
         "likeliest_units": likeliest.to(torch.uint8),
         "soft_units": (shares / shares.sum(-1, keepdim=True)).half(),
         "soft_tones": tones.half(),
-        "soft_slot_tones": slot_tones.half(),
     }
