@@ -13,7 +13,7 @@ LAYERS = [
     "addresses arrays edits errors events paths processes storage units",
     "archives compiling runtime",
     "recordings sheets",
-    "audio mandarin praat",
+    "audio downloading mandarin praat",
     "pitch qta protocol",
     "intonation",
     "feedback",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sisheng import recordings
+from sisheng import downloading, recordings
 from tests.source import COMMIT, Source
 
 WORDS = {"名字": b"name" * 500, "大家": b"all" * 500, "../../outside": b"no"}
@@ -13,7 +13,7 @@ def source(tmp_path, monkeypatch):
     with Source(WORDS, {"zuo4": b"sit" * 500}) as source:
         monkeypatch.setenv("SISHENG_RECORDINGS", str(tmp_path / "kept/here"))
         monkeypatch.setenv("SISHENG_RECORDINGS_MIRROR", source.url)
-        monkeypatch.setattr(recordings, "PATIENCE_S", 3)
+        monkeypatch.setattr(downloading, "PATIENCE_S", 3)
         yield source
 
 

@@ -15,6 +15,7 @@ def get(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = 
     from rich.progress import DownloadColumn, Progress
 
     from sisheng import recordings as natives
+    from sisheng.downloading import download
 
     if natives.are_complete():
         typer.echo(f"The recordings are already in {natives.folder()}")
@@ -25,6 +26,6 @@ def get(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = 
         typer.confirm("Download them?", default=True, abort=True)
     with Progress(*Progress.get_default_columns(), DownloadColumn()) as progress:
         task = progress.add_task("Downloading", total=None)
-        for here, total in natives.download():
+        for here, total in download():
             progress.update(task, completed=here, total=total)
     typer.echo(f"The app now plays them, from {natives.folder()}")

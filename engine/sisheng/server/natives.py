@@ -39,9 +39,11 @@ class Natives:
 
     def _lines(self) -> Iterator[bytes]:
         """Each percent as it is reached, or else why the download stopped."""
+        from sisheng.downloading import download  # Late: most servers never need an HTTP client.
+
         told = None
         try:
-            for here, total in recordings.download():
+            for here, total in download():
                 if self._service.stopping:
                     return
                 if told != (told := 100 * here // max(total, 1)):
