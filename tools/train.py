@@ -17,8 +17,8 @@ from sisheng.pipeline.features import QTA_FEATURES
 from sisheng.pipeline.models import ENCODER_FILE, PITCH_FILE, TONES_FILE
 from sisheng.pitch.network import load_weights
 from sisheng.storage import replacing, write_whole
+from tools.second.export import load_second
 from tools.training.augment import Augmenter, held_out_takes
-from tools.training.examples import LONGEST_S, held_out_examples, write_examples
 from tools.training.export import export_encoder, export_tones
 from tools.training.labels import clean_labels
 from tools.training.listener import Recipe, load_listener, train_listener
@@ -27,6 +27,7 @@ from tools.training.networks import Listener
 from tools.training.pitch import train_pitch
 from tools.training.pool import Pool
 from tools.training.prepare import LABELS_FILE, load_prepared, prepare
+from tools.training.shards import LONGEST_S, write_examples, write_held_out
 from tools.training.strays import train_strays
 from tools.training.teachers import soft_targets
 
@@ -56,6 +57,7 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
     add("--retoned", type=float, default=0.35, help="share of takes that get other tones")
     add("--start", type=Path, help="a listener.pt or a folder of models to begin from")
     add("--teachers", nargs="*", type=Path, default=[], help="more of those, to learn from")
+    add("--second-teacher", type=Path, help="a second.onnx or teacher.pt to learn tones from")
     add("--keep-sounds", action="store_true", help="leave the layers that name sounds as they are")
     add("--stray", type=float, default=0.15, help="share of made shapes that are no tone")
     add("--temperature", type=float, default=1.0, help="calibration, from tools.evaluate")
@@ -97,14 +99,14 @@ def main(argv: list[str] | None = None) -> None:
             )
     if "examples" in args.stages:
         pitch = load_weights(models / PITCH_FILE)
-        with replacing(run / "held_out.npy") as file:
-            np.save(file, held_out_examples(held_out_takes(prepared()), pitch))
+        if not (run / "held_out.npy").exists():
+            write_held_out(held_out_takes(prepared()), pitch, run / "held_out.npy")
         write_examples(augmenter(), pitch, run / "examples", args.examples)
     if "listener" in args.stages:
         teachers = [load_listener(path) for path in args.teachers]
-        pool = Pool(
-            run / "examples", min(args.pool, args.examples), partial(soft_targets, teachers)
-        )
+        second = load_second(args.second_teacher).to(DEVICE) if args.second_teacher else None
+        targets = partial(soft_targets, teachers, second)
+        pool = Pool(run / "examples", min(args.pool, args.examples), targets)
         if args.start:
             model = load_listener(args.start, recipe.dropout)
         else:

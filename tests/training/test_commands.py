@@ -122,14 +122,16 @@ def test_the_second_hearing_trains_on_from_the_shipped_file(manifest, engine, tm
     from tools import train
     from tools.second.train import main
 
-    train.main([str(manifest), "--run", str(tmp_path), "--stages", "prepare"])
+    train.main(
+        [str(manifest), "--run", str(tmp_path), "--examples", "1", "--stages", *train.STAGES[:3]]
+    )
     options = ["--run", str(tmp_path), "--start", str(engine.models / "second.onnx")]
     for steps in "1", "2":
         main([*options, "--steps", steps, "--seconds", "2", "--rate", "1e-5"])
     assert re.findall(r"step (\d/\d)", capsys.readouterr().out) == ["1/1", "2/2"]
-    for name in "pitch.npz", "encoder.onnx", "tones.onnx":
+    for name in "encoder.onnx", "tones.onnx":
         (tmp_path / "models" / name).symlink_to(engine.models / name)
-    session = sisheng.Engine(tmp_path / "models", second_hearing=True).session(prompt=WORDS[1])
+    session = sisheng.Engine(tmp_path / "models").session(prompt=WORDS[1])
     heard = (session.feed(say(WORDS[1])) + session.finish())[-1].syllables
     assert [one.tone for one in heard] == [2, 4, 3, 4, 1]
 
@@ -148,3 +150,60 @@ def test_modelled_melodies_have_their_tones_shapes(manifest):
     assert min(level) > 2 and max(low) < -2
     assert rising[1] - rising[0] > 3 and falling[0] - falling[1] > 3
     assert shapes[melodies.NEUTRAL] and shapes[learners.NO_TONE]
+
+
+@pytest.fixture(scope="module")
+def shard(manifest, tmp_path_factory):
+    pytest.importorskip("torch", reason="needs the train extra")
+    from sisheng.pitch.tracker import shipped_weights
+    from tools.training.augment import Take
+    from tools.training.prepare import mark
+    from tools.training.shards import write_held_out
+
+    takes = [Take(each, each.median_st) for each in map(mark, read_manifest(manifest))]
+    for take in takes:
+        take.speech.samples = take.speech.samples / np.float32(65536)
+    path = tmp_path_factory.mktemp("examples") / "00000.npy"
+    write_held_out(takes, shipped_weights(), path)
+    return path
+
+
+def test_padding_changes_nothing_for_the_second_hearing(shard, engine):
+    import torch
+
+    from tools.second.batches import batches_of
+    from tools.second.export import load_second
+
+    model = load_second(engine.models / "second.onnx")
+    ((_, batch),) = batches_of(shard.with_suffix(".pickle"))
+    with torch.no_grad():
+        together = model(*batch.inputs).shapes
+        for n, (mel, cues, parts, features, real, count) in enumerate(
+            zip(*batch.inputs, strict=True)
+        ):
+            steps = int(real.sum())
+            cut = mel[:, : 4 * steps], cues[:steps], parts[:count, :, :steps], features[:count]
+            alone = model(*(each[None] for each in cut)).shapes[0]
+            assert together[n, :count] == pytest.approx(alone, abs=1e-3)
+
+
+def test_the_second_hearings_opinions_reach_the_right_live_windows(shard, engine):
+    from tools.second.export import load_second
+    from tools.training.pool import as_batch
+    from tools.training.teachers import soft_targets
+
+    batch = as_batch(np.load(shard))
+    labels = batch["tones"][..., -2:].clone()
+    batch["tones"][:] = 4  # what it did not hear keeps its label
+    soft = soft_targets([], load_second(engine.models / "second.onnx"), shard, batch)["soft_tones"]
+    heard = (labels >= 0) & (soft[..., 4] < 1)
+    assert heard.sum() >= 20
+    assert (soft.argmax(-1) == labels)[heard].float().mean() > 0.85
+
+
+def test_a_label_changes_only_where_both_hearings_agree():
+    from tools.training.labels import cleaned
+
+    sure, torn = np.eye(5)[1], np.array([0, 0.5, 0.5, 0, 0])
+    opinions = np.array([[sure, sure, sure, sure, torn], [sure, sure, np.eye(5)[0], torn, torn]])
+    assert cleaned(np.array([1, 0, 1, 1, 3]), opinions).tolist() == [2, 2, 1, 0, 3]

@@ -11,21 +11,20 @@ from tests.recordings import say
 
 
 @pytest.mark.parametrize("words", ["ma3", "qu4 nian2 mai3 che1 hen3 gui4 ta1"])
-def test_the_shipped_file_agrees_with_torch(careful_engine, words):
+def test_the_shipped_file_agrees_with_torch(engine, words):
     torch = pytest.importorskip("torch", reason="needs the train extra")
     from tools.second.export import load_second
 
-    session, passages = careful_engine.session(prompt=words), []
+    session, passages = engine.session(prompt=words), []
     session.defer = lambda _, passage: passages.append(passage)
     session.feed(say(words, gap=0.02))
     session.flush()
     passage = max(passages, key=lambda one: len(one.slots))
     stretch = stretch_of(passage.samples, passage.rows, passage.slots, new_range(passage.voice))
-    shapes, _ = open_model(careful_engine.models / SECOND_FILE).run(None, stretch._asdict())
+    shapes, _ = open_model(engine.models / SECOND_FILE).run(None, stretch._asdict())
     with torch.no_grad():
-        exact, _ = load_second(careful_engine.models / SECOND_FILE)(
-            [list(map(torch.from_numpy, stretch))]
-        )
+        model = load_second(engine.models / SECOND_FILE)
+        exact = model(*(torch.from_numpy(each)[None] for each in stretch)).shapes[0]
     assert len(shapes) == len(words.split())
     assert torch.tensor(shapes).softmax(-1) == pytest.approx(exact.softmax(-1), abs=0.05)
 

@@ -20,7 +20,7 @@ from tools.training.examples import UNKNOWN, jittered
 
 
 class Example(NamedTuple):
-    stretch: Stretch
+    stretch: Stretch  # in float16
     shapes: Array  # from 0, or UNKNOWN
     taught: Array  # where the shape was made, and so is certain
     sounds: Array  # (syllables, 2): initial and final, or UNKNOWN
@@ -57,4 +57,5 @@ def example_of(take: Take, voice: Voice | None, pitch: Weights, rng: Generator) 
         ranges[-1],
     )
     sounds = np.array([_sounds(base) for base in speech.bases[:whole]])
-    return Example(stretch, speech.tones[:whole] - 1, speech.taught[:whole], sounds)
+    halved = Stretch(*(each.astype(np.float16) for each in stretch))
+    return Example(halved, speech.tones[:whole] - 1, speech.taught[:whole], sounds)

@@ -1,10 +1,11 @@
 """The second hearing in torch: most of Whisper's base encoder, a pitch branch, and a BLSTM."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import avg_pool1d, gelu, scaled_dot_product_attention
+from torch.nn.functional import avg_pool1d, gelu, interpolate, scaled_dot_product_attention
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from sisheng.audio.clock import STEP_FRAMES
 from sisheng.pipeline.features import FEATURES
@@ -12,80 +13,89 @@ from sisheng.pipeline.stretch import MEL_BANDS, PITCH_CUES, SYLLABLE_PARTS
 from sisheng.units import FINALS, INITIALS
 from tools.training.networks import SHAPES
 
-PRETRAINED = "openai/whisper-base"
-WIDTH, HEADS, LAYERS, POSITIONS = 512, 8, 5, 600
-FROZEN_LAYERS = 2
-"""These run at Whisper's 50 frames a second. The rest are fine-tuned, at half that rate."""
+
+class Size(NamedTuple):
+    pretrained: str
+    width: int
+    layers: int
+    lower_layers: int
+    """These run at Whisper's 50 frames a second, and the rest at half that rate, with the pitch."""
+
+
+SHIPPED = Size("openai/whisper-base", 512, 5, 2)
+TEACHER = Size("openai/whisper-large-v3-turbo", 1280, 26, 8)
+_HEAD_WIDTH, _POSITIONS, _TAPPED_LAYERS = 64, 600, 3
 _PITCH_WIDTH, _SOUND_WIDTH, _SYLLABLE_WIDTH = 96, 96, 160
 # On a CPU, only large products are quicker in bfloat16.
 _full_precision = torch.autocast("cpu", enabled=False)
 
 
-class Layer(nn.Module):
-    """One of Whisper's, under its own names. It takes the frames of several takes end to end."""
+class Answers(NamedTuple):
+    shapes: Tensor  # (takes, syllables, 2, SHAPES) logits: from everything, and from the pitch
+    sounds: Tensor  # logits of the initial and of the final, side by side
+    steps: Tensor  # (takes * steps, width): what Whisper's last layer holds
 
-    def __init__(self) -> None:
+
+class Layer(nn.Module):
+    """One of Whisper's, under its own names. Frames come end to end, so products are 2-D."""
+
+    def __init__(self, width: int) -> None:
         super().__init__()
         names = "q_proj", "k_proj", "v_proj", "out_proj"
-        self.self_attn = nn.ModuleDict({n: nn.Linear(WIDTH, WIDTH) for n in names})
-        self.self_attn_layer_norm, self.final_layer_norm = nn.LayerNorm(WIDTH), nn.LayerNorm(WIDTH)
-        self.fc1, self.fc2 = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
+        self.self_attn = nn.ModuleDict({n: nn.Linear(width, width) for n in names})
+        self.self_attn_layer_norm, self.final_layer_norm = nn.LayerNorm(width), nn.LayerNorm(width)
+        self.fc1, self.fc2 = nn.Linear(width, 4 * width), nn.Linear(4 * width, width)
 
-    def forward(self, frames: Tensor, lengths: list[int]) -> Tensor:
-        normed = self.self_attn_layer_norm(frames)
-        projections = (
-            _split(self.self_attn[name](normed).view(-1, HEADS, WIDTH // HEADS), lengths)
+    def forward(self, frames: Tensor, real: Tensor | None) -> Tensor:
+        normed, width = self.self_attn_layer_norm(frames), self.fc1.in_features
+        shape = 1 if real is None else len(real), -1, width // _HEAD_WIDTH, _HEAD_WIDTH
+        query, key, value = (
+            self.self_attn[name](normed).view(shape).transpose(1, 2).float()
             for name in ("q_proj", "k_proj", "v_proj")
         )
-        attended = [_attend(*take) for take in zip(*projections, strict=True)]
-        frames = frames + self.self_attn["out_proj"](torch.cat(attended).flatten(1))
+        mask = None if real is None else real[:, None, None]
+        with _full_precision:
+            attended = scaled_dot_product_attention(query, key, value, mask)
+        frames = frames + self.self_attn["out_proj"](attended.transpose(1, 2).reshape(-1, width))
         return frames + self.fc2(gelu(self.fc1(self.final_layer_norm(frames))))
 
 
-@_full_precision
-def _attend(*projections: Tensor) -> Tensor:
-    heads = (each.float().transpose(0, 1)[None] for each in projections)
-    return scaled_dot_product_attention(*heads)[0].transpose(0, 1)
-
-
-def _split(rows: Tensor, lengths: list[int]) -> Sequence[Tensor]:
-    """One take is left whole, so that an export does not fix its length."""
-    return rows.split(lengths) if len(lengths) > 1 else [rows]
-
-
 class Whisper(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, size: Size) -> None:
         super().__init__()
-        self.conv1 = nn.Conv1d(MEL_BANDS, WIDTH, 3, padding=1)
-        self.conv2 = nn.Conv1d(WIDTH, WIDTH, 3, stride=2, padding=1)
-        self.embed_positions = nn.Embedding(POSITIONS, WIDTH)
-        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
+        self.size = size
+        self.conv1 = nn.Conv1d(MEL_BANDS, size.width, 3, padding=1)
+        self.conv2 = nn.Conv1d(size.width, size.width, 3, stride=2, padding=1)
+        self.embed_positions = nn.Embedding(_POSITIONS, size.width)
+        self.layers = nn.ModuleList(Layer(size.width) for _ in range(size.layers))
         self.requires_grad_(False)
-        self.layers[FROZEN_LAYERS:].requires_grad_(True)
+        self.layers[size.lower_layers :].requires_grad_(True)
 
     def load_pretrained(self) -> None:
         from huggingface_hub import hf_hub_download
         from safetensors.torch import load_file
 
-        stored = load_file(hf_hub_download(PRETRAINED, "model.safetensors"))
+        stored = load_file(hf_hub_download(self.size.pretrained, "model.safetensors"))
         # Whisper's keys have no bias, which softmax ignores. Ours do, or they are not quantised.
-        no_bias = torch.zeros(WIDTH)
+        no_bias = torch.zeros(self.size.width)
         state = {name: stored.get(f"model.encoder.{name}", no_bias) for name in self.state_dict()}
-        state["embed_positions.weight"] = state["embed_positions.weight"][:POSITIONS]
-        self.load_state_dict(state)
+        state["embed_positions.weight"] = state["embed_positions.weight"][:_POSITIONS]
+        # The large models expect more bands, which lie between ours.
+        front = state["conv1.weight"].float()
+        spread = interpolate(torch.eye(MEL_BANDS)[None], front.shape[1], mode="linear")[0]
+        self.load_state_dict(state | {"conv1.weight": spread @ front})
 
-    def forward(self, mels: list[Tensor], pitch: Tensor) -> list[Tensor]:
-        """What each fine-tuned layer makes of each step, with `pitch` added to its input."""
-        takes = [gelu(self.conv2(gelu(self.conv1(mel[None]))))[0].T for mel in mels]
-        frames = torch.cat([take + self.embed_positions.weight[: take.shape[0]] for take in takes])
-        lengths, outputs = [take.shape[0] for take in takes], []
-        for n, layer in enumerate(self.layers):
-            if n == FROZEN_LAYERS:
-                frames = avg_pool1d(frames.T[None], 2)[0].T + pitch
-                lengths = [length // 2 for length in lengths]
-            frames = layer(frames, lengths)
-            outputs.append(frames)
-        return outputs[FROZEN_LAYERS:]
+    def forward(self, mel: Tensor, pitch: Tensor, real: Tensor | None) -> list[Tensor]:
+        """What some upper layers make of each step, with `pitch` added to their input."""
+        takes = gelu(self.conv2(gelu(self.conv1(mel)))).transpose(1, 2)
+        frames = (takes + self.embed_positions.weight[: takes.shape[1]]).flatten(0, 1)
+        for layer in self.layers[: self.size.lower_layers]:
+            frames = layer(frames, None if real is None else real.repeat_interleave(2, 1))
+        outputs = [avg_pool1d(frames.T[None], 2)[0].T + pitch]
+        for layer in self.layers[self.size.lower_layers :]:
+            outputs.append(layer(outputs[-1], real))
+        apart = len(outputs) // _TAPPED_LAYERS
+        return outputs[apart::apart]
 
 
 class Melody(nn.Module):
@@ -101,26 +111,27 @@ class Melody(nn.Module):
         )
 
     @_full_precision
-    def forward(self, cues: Tensor) -> Tensor:
+    def forward(self, cues: Tensor, real: Tensor | None) -> Tensor:
         steps: Tensor = self.front(cues)
         for norm, convolution in zip(self.norms, self.convolutions, strict=True):
-            steps = steps + convolution(gelu(norm(steps)).T[None])[0].T
+            heard = gelu(norm(steps)).transpose(1, 2)
+            heard = heard if real is None else heard * real[:, None]
+            steps = steps + convolution(heard).transpose(1, 2)
         return steps
 
 
 class SecondHearing(nn.Module):
     """Tones are named twice, once from the pitch alone, so that the pitch always counts."""
 
-    def __init__(self, dropout: float = 0.0) -> None:
+    def __init__(self, size: Size = SHIPPED, dropout: float = 0.0) -> None:
         super().__init__()
-        tuned = LAYERS - FROZEN_LAYERS
-        self.whisper, self.melody = Whisper(), Melody()
-        self.pitch_in = nn.Linear(_PITCH_WIDTH, WIDTH)
+        self.whisper, self.melody = Whisper(size), Melody()
+        self.pitch_in = nn.Linear(_PITCH_WIDTH, size.width)
         nn.init.zeros_(self.pitch_in.weight)
         nn.init.zeros_(self.pitch_in.bias)
-        self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(tuned))
-        self.sound = nn.Linear(tuned * WIDTH, _SOUND_WIDTH)
-        self.phones = nn.Linear(WIDTH, _SOUND_WIDTH)
+        self.norms = nn.ModuleList(nn.LayerNorm(size.width) for _ in range(_TAPPED_LAYERS))
+        self.sound = nn.Linear(_TAPPED_LAYERS * size.width, _SOUND_WIDTH)
+        self.phones = nn.Linear(size.width, _SOUND_WIDTH)
         self.from_pitch = nn.Linear(SYLLABLE_PARTS * _PITCH_WIDTH + FEATURES, _SYLLABLE_WIDTH)
         self.from_sound = nn.Linear(SYLLABLE_PARTS * _SOUND_WIDTH, _SYLLABLE_WIDTH)
         self.blstm = nn.LSTM(_SYLLABLE_WIDTH, _SYLLABLE_WIDTH // 2, bidirectional=True)
@@ -128,21 +139,35 @@ class SecondHearing(nn.Module):
         self.sounds = nn.Linear(SYLLABLE_PARTS * _SOUND_WIDTH, len(INITIALS) + len(FINALS))
         self.dropout = nn.Dropout(dropout)
 
-    def forward(self, stretches: Sequence[Sequence[Tensor]]) -> tuple[Tensor, Tensor]:
-        """For all syllables end to end: (syllables, 2, SHAPES) logits, from everything and from
-        the pitch alone; and logits of the initial and of the final, side by side."""
-        mels, cues, parts, features = (list(each) for each in zip(*stretches, strict=True))
-        melody = torch.cat([self.melody(each) for each in cues])
-        layers = self.whisper(mels, self.pitch_in(melody))
+    def forward(
+        self,
+        mel: Tensor,
+        cues: Tensor,
+        parts: Tensor,
+        features: Tensor,
+        real: Tensor | None = None,
+        counts: Tensor | None = None,
+    ) -> Answers:
+        """The fields of a Stretch for several takes, padded with zeros. Unless there is only one,
+        `real` marks each take's steps, and `counts` has its number of syllables."""
+        melody = self.melody(cues, real).flatten(0, 1)
+        layers = self.whisper(mel, self.pitch_in(melody), real)
         normed = [self.dropout(norm(each)) for norm, each in zip(self.norms, layers, strict=True)]
         steps = torch.cat([melody, self.sound(torch.cat(normed, 1)), self.phones(normed[-1])], 1)
-        takes = _split(steps, [each.shape[0] for each in cues])
-        pooled = torch.cat([shares @ take for shares, take in zip(parts, takes, strict=True)])
+        takes = steps.view(cues.shape[0], -1, _PITCH_WIDTH + 2 * _SOUND_WIDTH)
+        pooled = torch.einsum("tnps,tsw->tnpw", parts, takes)
         pitch, sound, phones = (
-            each.flatten(1) for each in pooled.split([_PITCH_WIDTH, *[_SOUND_WIDTH] * 2], 2)
+            each.flatten(2) for each in pooled.split([_PITCH_WIDTH, *[_SOUND_WIDTH] * 2], 3)
         )
-        pitch = self.from_pitch(torch.cat([pitch, torch.cat(features)], 1))
-        both = gelu(torch.stack([pitch + self.from_sound(sound), pitch], 1))
-        takes = _split(both, [each.shape[0] for each in features])
-        context = torch.cat([self.blstm(take)[0] for take in takes])
-        return self.shapes(self.dropout(torch.cat([both, context], 2))), self.sounds(gelu(phones))
+        pitch = self.from_pitch(torch.cat([pitch, features], 2))
+        both = gelu(torch.stack([pitch + self.from_sound(sound), pitch], 2))
+        shapes = self.shapes(self.dropout(torch.cat([both, self._in_context(both, counts)], 3)))
+        return Answers(shapes, self.sounds(gelu(phones)), layers[-1])
+
+    @_full_precision
+    def _in_context(self, both: Tensor, counts: Tensor | None) -> Tensor:
+        if counts is None:
+            return self.blstm(both[0])[0][None]
+        rows = both.float().transpose(0, 1).flatten(1, 2)
+        packed = pack_padded_sequence(rows, counts.repeat_interleave(2), enforce_sorted=False)
+        return pad_packed_sequence(self.blstm(packed)[0])[0].unflatten(1, (-1, 2)).transpose(0, 1)

@@ -1,15 +1,10 @@
 """Training examples for the encoder and the BLSTM, made by the engine's own feature code."""
 
-from collections.abc import Callable
-from multiprocessing import Pool
-from pathlib import Path
-
 import numpy as np
 from numpy.random import Generator
-from rich.progress import track
 
 from sisheng.arrays import Array
-from sisheng.audio.clock import SLOT_S, STEP_S, STEP_SAMPLES
+from sisheng.audio.clock import SLOT_S, STEP_SAMPLES
 from sisheng.events import Voice
 from sisheng.pipeline.alignment import PAUSE_SLOTS
 from sisheng.pipeline.encoder import FLUSH_STEPS, SLOT_LAG
@@ -18,15 +13,12 @@ from sisheng.pipeline.inputs import INPUTS, inputs_of_recording
 from sisheng.pitch.network import Weights
 from sisheng.pitch.tracker import rows_of
 from sisheng.pitch.voice import new_range
-from sisheng.storage import replacing
 from sisheng.units import ANY_SYLLABLE, SILENCE, units_of
-from tools.training.augment import Augmenter, Take
+from tools.training.augment import Take
 from tools.training.prepare import Speech
 
 STEPS = 128
-LONGEST_S = (STEPS - FLUSH_STEPS) * STEP_S
 WINDOWS = 24
-SHARD = 512
 UNKNOWN = -1
 
 EXAMPLE = np.dtype(
@@ -113,40 +105,3 @@ def fill(example: Array, take: Take, voice: Voice | None, pitch: Weights, rng: G
         )
         example["tones"][w, first - n - 1 :] = speech.tones[first : n + 1] - 1
         example["taught"][w, first - n - 1 :] = speech.taught[first : n + 1]
-
-
-_draw: Callable[[Generator], Take]
-_pitch: Weights
-
-
-def _adopt(augmenter: Augmenter, pitch: Weights) -> None:
-    global _draw, _pitch
-    _draw, _pitch = augmenter.take, pitch
-
-
-def _write_shard(path: Path) -> None:
-    rng = np.random.default_rng([2, int(path.stem)])
-    shard = np.zeros(SHARD, EXAMPLE)
-    for n in range(SHARD):
-        take = _draw(rng)
-        fill(shard[n], take, carried_voice(take.middle_st, rng), _pitch, rng)
-    with replacing(path) as file:
-        np.save(file, shard)
-
-
-def write_examples(augmenter: Augmenter, pitch: Weights, folder: Path, count: int) -> None:
-    """Fill `folder` with shards until it holds `count` examples, keeping those already there."""
-    folder.mkdir(exist_ok=True)
-    paths = [folder / f"{n:05}.npy" for n in range(-(-count // SHARD))]
-    missing = [path for path in paths if not path.exists()]
-    with Pool(initializer=_adopt, initargs=(augmenter, pitch)) as pool:
-        for _ in track(pool.imap_unordered(_write_shard, missing), "Making examples", len(missing)):
-            pass
-
-
-def held_out_examples(takes: list[Take], pitch: Weights) -> Array:
-    """Examples with no carried voice, to watch training with."""
-    examples, rng = np.zeros(len(takes), EXAMPLE), np.random.default_rng(0)
-    for n, take in enumerate(takes):
-        fill(examples[n], take, None, pitch, rng)
-    return examples

@@ -34,7 +34,7 @@ def _opinions(engine: Engine, speech: Speech) -> Array:
 
 def clean_labels(prepared: Prepared, run: Path) -> None:
     """Only sentences change, and never those of held-out speakers. The result is model-labelled."""
-    engine, labels = Engine(second_hearing=True), {}
+    engine, labels = Engine(), {}
     for clip, speech in track(
         zip(prepared.clips, prepared.speech, strict=True), "Hearing labels", len(prepared.clips)
     ):

@@ -10,8 +10,9 @@ from torch import Tensor
 from sisheng.arrays import Array
 from sisheng.pipeline.encoder import SLOTS_HEARD, SUMMARY
 from sisheng.pipeline.features import FEATURES, PARTS, WINDOW
-from tools.training.examples import EXAMPLE, SHARD, STEPS
+from tools.training.examples import EXAMPLE, STEPS
 from tools.training.loop import DEVICE
+from tools.training.shards import SHARD
 
 Batch = dict[str, Tensor]
 
@@ -44,7 +45,9 @@ def windows_of(batch: Batch, summary: Tensor) -> Tensor:
 class Pool:
     """Shards that appear later replace the oldest. `annotate` adds fields to each as it comes."""
 
-    def __init__(self, folder: Path, capacity: int, annotate: Callable[[Batch], Batch]) -> None:
+    def __init__(
+        self, folder: Path, capacity: int, annotate: Callable[[Path, Batch], Batch]
+    ) -> None:
         self._folder = folder
         self._annotate = annotate
         self._shards = -(-capacity // SHARD)
@@ -56,7 +59,7 @@ class Pool:
     def refresh(self, most: int = 4) -> None:
         for path in sorted(set(self._folder.glob("*.npy")) - self._seen)[:most]:
             first, shard = len(self._seen) % self._shards * SHARD, as_batch(np.load(path))
-            for name, values in (shard | self._annotate(shard)).items():
+            for name, values in (shard | self._annotate(path, shard)).items():
                 if name not in self._store:
                     self._store[name] = values.new_empty((self._shards * SHARD, *values.shape[1:]))
                 self._store[name][first : first + SHARD] = values
