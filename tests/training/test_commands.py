@@ -139,12 +139,13 @@ def test_the_second_hearing_trains_on_from_the_shipped_file(manifest, engine, tm
 def test_modelled_melodies_have_their_tones_shapes(manifest):
     from tools.training import learners, melodies, reshape
     from tools.training.prepare import mark
+    from tools.training.retone import voiced_spans
 
     rng, speech = np.random.default_rng(0), reshape.cut(mark(read_manifest(manifest)[0]), 0, 99)
     shapes = {tone: [] for tone in range(7)}
     for _ in range(40):
         plan = melodies.modelled(speech, 85, 0.1, rng)
-        for tone, (_, rime, end) in zip(plan.tones, speech.spans * 100, strict=True):
+        for tone, (_, rime, end) in zip(plan.tones, voiced_spans(speech) * 100, strict=True):
             shapes[tone].append(plan.pitch_st[[int(0.7 * rime + 0.3 * end), int(end) - 2]] - 85)
     level, rising, low, falling = (np.median(shapes[tone], axis=0) for tone in (1, 2, 3, 4))
     assert min(level) > 2 and max(low) < -2
