@@ -45,8 +45,8 @@ def pytest_sessionfinish(session):
 
 
 @pytest.fixture(scope="session")
-def careful_engine():
-    return sisheng.Engine(second_hearing=True)
+def live_engine():
+    return sisheng.Engine(second_hearing=False)
 
 
 @pytest.fixture(scope="session")

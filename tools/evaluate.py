@@ -41,7 +41,7 @@ def main(argv: list[str] | None = None) -> None:
     add("manifest", type=Path)
     add("--models", type=Path, help="a folder of models, in place of the shipped ones")
     add("--held-out", action="store_true", help="only the speakers that training sets aside")
-    add("--second-hearing", action="store_true")
+    add("--second-hearing", action=argparse.BooleanOptionalAction, default=True)
     add("--parts", nargs="*", choices=PARTS, default=PARTS, help="which tables to print")
     add(
         "--learners",

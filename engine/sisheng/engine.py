@@ -34,12 +34,12 @@ Prompt = str | Sequence[PromptSyllable] | None
 class Engine:
     """Loads the shipped models, or those in the folder `models`. It keeps nothing of any speaker.
 
-    With `second_hearing`, a larger model settles the verdicts at each pause.
+    A larger model settles the verdicts at each pause, unless `second_hearing` is off.
     Threads may share an engine, but only one at a time may drive a session.
     """
 
     def __init__(
-        self, models: str | PathLike[str] | None = None, *, second_hearing: bool = False
+        self, models: str | PathLike[str] | None = None, *, second_hearing: bool = True
     ) -> None:
         self.models = Path(models) if models is not None else data_folder("exported_models")
         self._models = Models(self.models, second_hearing)

@@ -12,7 +12,8 @@ def open_model(path: Path, large: bool = False) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.inter_op_num_threads = 1
-    options.enable_cpu_mem_arena = not large  # an arena keeps the most that any call has needed
+    # An arena keeps the most that any call has needed, and a pattern is kept for every shape.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = not large
     try:
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no base class

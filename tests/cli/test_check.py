@@ -143,10 +143,10 @@ def test_help_loads_nothing_heavy():
         assert f"  {name} " in done.stdout
 
 
-def test_a_second_hearing_is_asked_for(cli, record):
+def test_a_second_hearing_can_be_left_out(cli, record):
     command = "check", record("a.wav", "ma1 ma4"), "--prompt", "妈骂", "--json"
     live, both = (
-        json.loads(cli(*command, *more).out)["syllables"] for more in ([], ["--second-hearing"])
+        json.loads(cli(*command, *more).out)["syllables"] for more in (["--no-second-hearing"], [])
     )
     assert [each["verdict"] for each in both] == ["correct"] * 2
     assert live[0]["probabilities"] != both[0]["probabilities"]

@@ -143,9 +143,9 @@ def test_a_result_names_its_words_and_syllables(engine):
     chunk=st.integers(300, 9000),
 )
 def test_the_last_event_for_each_index_is_the_result(
-    engine, careful_engine, careful, parts, prompted, chunk
+    engine, live_engine, careful, parts, prompted, chunk
 ):
-    chosen, prompt = careful_engine if careful else engine, PROMPT if prompted else None
+    chosen, prompt = engine if careful else live_engine, PROMPT if prompted else None
     events = run(chosen, read(*parts), [chunk], prompt=prompt)
     assert_same_syllables(events, run(chosen, read(*parts), prompt=prompt))
     board = {event.index: event for event in of(Syllable, events)}

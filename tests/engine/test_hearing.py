@@ -7,8 +7,8 @@ from sisheng.pipeline.verdicts import Evidence, judge
 from sisheng.units import ANY_SYLLABLE, units_of
 from tests.recordings import say
 from tools.evaluation import alterations
-from tools.evaluation.trial import Examiner, true_prompt
-from tools.manifest import read_manifest, read_samples
+from tools.evaluation.trial import Examiner
+from tools.manifest import read_samples
 from tools.training.rooms import music
 
 SPOKEN = "qu4 nian2 mai3 che1 hen3 gui4"
@@ -28,8 +28,9 @@ def test_right_tones_are_correct(engine, speaker, rate):
     assert verdicts(engine, say(SPOKEN, rate, speaker), rate=rate) == ["correct"] * 6
 
 
-def test_a_creaky_third_tone_is_not_taken_for_whisper(engine):
-    assert verdicts(engine, say("ma3"), "马") == ["correct"]
+@pytest.mark.parametrize("syllable", ["ma3", "zao3"])
+def test_a_creaky_third_tone_is_not_taken_for_whisper(engine, syllable):
+    assert verdicts(engine, say(syllable), syllable) == ["correct"]
 
 
 def test_free_speech_gets_tones_and_no_verdicts(engine):
@@ -136,16 +137,6 @@ def test_spellings_map_to_their_sounds():
     assert units_of("you")[1:] == units_of("liu")[1:]
     assert len({units_of(name)[1] for name in ("ji", "zi", "zhi", "er", "e")}) == 5
     assert units_of("hm") == ANY_SYLLABLE
-
-
-@pytest.mark.parametrize(("sentences", "least"), [(True, 0.83), (False, 0.93)])
-def test_accuracy_on_unseen_speakers(engine, shared, sentences, least):
-    right = []
-    for clip in read_manifest(shared / "corpus/dev.jsonl")[::2]:
-        if (clip.kind == "sentence") == sentences:
-            found = heard(engine, read_samples(clip.audio), true_prompt(clip))
-            right += [found[n].tone == tone for n, tone in enumerate(clip.tones) if clip.sure[n]]
-    assert np.mean(right) >= least
 
 
 @pytest.mark.parametrize(

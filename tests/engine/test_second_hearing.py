@@ -23,11 +23,9 @@ def timeline(engine, samples, prompt):
 
 
 @pytest.mark.parametrize("prompt", [SPOKEN, None])
-def test_first_verdicts_are_the_live_ones_and_finals_follow_the_pause(
-    careful_engine, engine, prompt
-):
+def test_first_verdicts_are_the_live_ones_and_finals_follow_the_pause(engine, live_engine, prompt):
     samples = say(SPOKEN, gap=0.02)
-    both, live = (list(timeline(one, samples, prompt)) for one in (careful_engine, engine))
+    both, live = (list(timeline(one, samples, prompt)) for one in (engine, live_engine))
 
     def firsts(events):
         return {e.index: (at_s, e.probabilities, e.verdict) for at_s, e in reversed(events)}
@@ -44,30 +42,28 @@ def test_first_verdicts_are_the_live_ones_and_finals_follow_the_pause(
     assert max(times_s) - finals[-1].end < 0.35
 
 
-def test_speech_with_no_pause_is_settled_within_six_seconds(careful_engine):
+def test_speech_with_no_pause_is_settled_within_six_seconds(engine):
     words = " ".join([SPOKEN] * 12)
-    finals = [
-        (at_s, e) for at_s, e in timeline(careful_engine, say(words, gap=0), words) if e.final
-    ]
+    finals = [(at_s, e) for at_s, e in timeline(engine, say(words, gap=0), words) if e.final]
     assert [event.index for _, event in finals] == list(range(48))
     assert max(at_s - event.end for at_s, event in finals) < 6
 
 
 @pytest.mark.parametrize("pause_s", [2, 11, 17])
-def test_a_long_pause_after_a_skip_changes_nothing_with_the_chunks(careful_engine, pause_s):
+def test_a_long_pause_after_a_skip_changes_nothing_with_the_chunks(engine, pause_s):
     samples = np.concatenate([say("qu4 mai3", tail=pause_s), say("che1")])
-    session = careful_engine.session(prompt=SPOKEN)
+    session = engine.session(prompt=SPOKEN)
     whole = (session.feed(samples) + session.finish())[-1].syllables
-    cut = [event for _, event in timeline(careful_engine, samples, SPOKEN) if event.final]
+    cut = [event for _, event in timeline(engine, samples, SPOKEN) if event.final]
     assert [event.tone for event in whole] == [event.tone for event in cut]
     assert np.allclose(*([e.probabilities for e in events] for events in (whole, cut)), atol=1e-4)
 
 
 @pytest.mark.parametrize("auto_end", [False, True])
 @pytest.mark.parametrize("prompt", [SPOKEN, None])
-def test_chunk_size_changes_nothing(careful_engine, prompt, auto_end):
+def test_chunk_size_changes_nothing(engine, prompt, auto_end):
     samples = np.concatenate([say("qu4 nian2", 44100), say("mai3 che1", 44100, tail=3)])
     options = {"sample_rate": 44100, "prompt": prompt, "auto_end": auto_end}
-    whole = run(careful_engine, samples, **options)
+    whole = run(engine, samples, **options)
     assert len(whole[-1].syllables) == 4
-    assert_same_syllables(run(careful_engine, samples, [777, 5000], **options), whole)
+    assert_same_syllables(run(engine, samples, [777, 5000], **options), whole)

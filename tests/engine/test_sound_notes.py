@@ -21,7 +21,7 @@ def heard(engine, said, prompt, **settings):
 @pytest.mark.parametrize(
     ("said", "prompt", "expected"),
     [
-        ("ta1", "da1", ("initial", "d", "t")),
+        ("ta4", "da4", ("initial", "d", "t")),
         ("zi1", "zhi1", ("initial", "zh", "z")),
         ("xi1", "shi1", ("initial", "sh", "x")),
         ("nan2", "lan2", ("initial", "l", "n")),
@@ -40,8 +40,8 @@ def test_a_swapped_sound_is_named_and_its_tone_still_judged(engine, said, prompt
 
 
 def test_a_wrong_tone_and_a_wrong_sound_are_both_told(engine):
-    syllable = heard(engine, "ta1", "da4").syllables[0]
-    assert (syllable.verdict, syllable.tone, syllable.sound.heard) == ("wrong", 1, "t")
+    syllable = heard(engine, "ta4", "da1").syllables[0]
+    assert (syllable.verdict, syllable.tone, syllable.sound.heard) == ("wrong", 4, "t")
 
 
 def test_taiwan_accepts_its_mergers_and_no_others(engine):

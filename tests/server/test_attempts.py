@@ -173,11 +173,11 @@ async def test_streams_in_one_batch_keep_their_own_answers(server):
     assert await asyncio.gather(*map(speak, tones)) == tones
 
 
-async def test_a_second_hearing_gives_what_it_gives_in_python(careful_engine):
+async def test_a_second_hearing_gives_what_it_gives_in_python(engine):
     audio = pcm("qu4 nian2", gap=0.5) + pcm("mai4 che1")
-    session = careful_engine.session(prompt=PROMPT)
+    session = engine.session(prompt=PROMPT)
     expected = (session.feed(np.frombuffer(audio, "<i2")) + session.finish())[-1].to_dict()
-    with Server("--second-hearing") as server:
+    with Server() as server:
         async with connect(server) as socket:
             *events, result = await attempt(socket, audio, prompt=PROMPT)
         assert (server.stop(), server.log) == (0, "")

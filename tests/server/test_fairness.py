@@ -239,14 +239,18 @@ async def test_a_request_that_never_ends_is_dropped_and_a_stream_is_not(local, m
         assert kinds(await attempt(socket, b""))[-1] == "result"
 
 
-@pytest.mark.parametrize("local", [Settings(second_hearing=True)], indirect=True)
-async def test_a_busy_second_hearing_holds_up_no_live_verdict(local, monkeypatch):
-    monkeypatch.setattr(hearings, "PATIENCE_S", 0.01)
+@pytest.mark.parametrize(("patience_s", "is_skipped"), [(-60, True), (0, False)])
+async def test_a_busy_second_hearing_holds_up_no_live_verdict(
+    local, monkeypatch, patience_s, is_skipped
+):
+    """A recording that is sent at once has as long as it would take to say."""
+    monkeypatch.setattr(hearings, "PATIENCE_S", patience_s)
+    monkeypatch.setattr(hearings, "FULL_S", 0)
     free = threading.Event()
     hearings.THREAD.submit(free.wait, 60)
     async with connect(local) as socket:
         await start(socket, prompt=PROMPT)
-        await socket.send(pcm("qu4 nian2", gap=0.5) + pcm("mai3 che1"))
+        await socket.send(pcm("qu4 nian2", gap=0.5, lead=8) + pcm("mai3 che1"))
         live = []
         while not any(event["index"] == 3 for event in live):
             live.append((await until(socket, "syllable"))[-1])
@@ -257,4 +261,18 @@ async def test_a_busy_second_hearing_holds_up_no_live_verdict(local, monkeypatch
         *events, result = await until(socket, "result")
     assert [event for event in events if event.get("final")] == result["syllables"]
     assert column(result, "verdict") == ["correct"] * 4
-    assert local.metrics.own("second_hearings_skipped_total") >= 2
+    assert (local.metrics.own("second_hearings_skipped_total") > 0) == is_skipped
+
+
+async def test_on_a_full_core_a_result_does_not_wait_for_others_hearings(local, monkeypatch):
+    free = threading.Event()
+    monkeypatch.setattr(hearings, "PATIENCE_S", 60)  # so the recording counts as spoken live
+    monkeypatch.setattr(hearings.Hearings, "_full_until", float("inf"))
+    monkeypatch.setattr(hearings.Hearings, "_newest", hearings.THREAD.submit(free.wait, 60))
+    try:
+        async with connect(local) as socket:
+            result = (await attempt(socket, pcm("qu4 nian2 mai3 che1"), prompt=PROMPT))[-1]
+    finally:
+        free.set()
+    assert column(result, "verdict") == ["correct"] * 4
+    assert local.metrics.own("second_hearings_skipped_total") >= 1

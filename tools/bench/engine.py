@@ -54,16 +54,17 @@ def main() -> None:
     args = parser.parse_args()
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    engine, clips = Engine(), read_manifest(args.manifest)
-
-    careful = Engine(second_hearing=True)
+    engine, clips = Engine(second_hearing=False), read_manifest(args.manifest)
+    careful = Engine()
 
     def whole(samples: Array, prompt: str | None, engine: Engine = engine) -> None:
         session = engine.session(RATE_HZ, prompt)
         session.feed(samples)
         session.finish()
 
-    def chunks(samples: Array, prompt: str | None, rate_hz: int = RATE_HZ) -> None:
+    def chunks(
+        samples: Array, prompt: str | None, rate_hz: int = RATE_HZ, engine: Engine = engine
+    ) -> None:
         session, size = engine.session(rate_hz, prompt), rate_hz // CHUNKS_A_SECOND
         for start in range(0, len(samples), size):
             session.feed(samples[start : start + size])
@@ -91,11 +92,14 @@ def main() -> None:
             lambda samples, _: track(samples, RATE_HZ),
             praat_whole,
             partial(whole, engine=careful),
+            partial(chunks, engine=careful),
         ]
-        live, browser, peer_live, file, pitch, peer_file, twice = speeds(jobs, takes, args.rounds)
+        found = speeds(jobs, takes, args.rounds)
+        live, browser, peer_live, file, pitch, peer_file, twice, live_twice = found
         for job, ours, peer, target in (
             ("pipeline, 20 ms chunks", live, peer_live, "2"),
-            ("the same from 48 kHz", browser, peer_live, ""),
+            ("the same with the second hearing", live_twice, peer_live, ""),
+            ("pipeline, 20 ms chunks at 48 kHz", browser, peer_live, ""),
             ("pipeline, whole file", file, peer_file, "1"),
             ("the same with the second hearing", twice, peer_file, ""),
             ("pitch, whole file", pitch, peer_file, "2"),

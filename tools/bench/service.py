@@ -8,9 +8,11 @@ hanzi, `keep_audio` and `auto_end`.
 import argparse
 import multiprocessing
 import os
+import re
 import time
 from pathlib import Path
 
+import httpx
 import numpy as np
 import parselmouth
 import psutil
@@ -77,10 +79,16 @@ def first_and_tenth(server: Server, script: Script, attempts: int) -> None:
             print(f"Attempt {number}: {summary(delays)}")
 
 
+def skipped_hearings(server: Server) -> float:
+    page = httpx.get(f"{server.url}metrics", trust_env=False).raise_for_status().text
+    return sum(map(float, re.findall(r"skipped_total\S+ (\d+)", page)))
+
+
 def load(server: Server, scripts: list[Script], streams: int, seconds: float) -> float:
     """Prints the delay and cost of so many streams, and returns the delay's 99th percentile."""
     head = server.family()[0]
     before_mb, before_s = head.memory_info().rss / 1e6, sum(head.cpu_times()[:2])
+    skipped_before = skipped_hearings(server)
     crowd = Crowd(server.stream_url, scripts, streams)
     delays = crowd.speak(seconds)
     added_mb = head.memory_info().rss / 1e6 - before_mb
@@ -88,6 +96,7 @@ def load(server: Server, scripts: list[Script], streams: int, seconds: float) ->
     crowd.close()
     print(f"  {streams} streams: {summary(delays)}", flush=True)
     print(f"    {cost_ms:.2f} ms of the core for a second of audio; {added_mb:+.0f} MB")
+    print(f"    {skipped_hearings(server) - skipped_before:.0f} second hearings were left out")
     return float(np.percentile(delays.chunks, 99))
 
 
@@ -111,7 +120,7 @@ def main() -> None:
     add("--seconds", type=float, default=20)
     add("--chunk-ms", type=int, nargs="+", choices=[20, 40], default=[40])
     add("--beside", type=Path, help="a checkout of another release, to measure with 20 ms chunks")
-    add("--second-hearing", action="store_true")
+    add("--second-hearing", action=argparse.BooleanOptionalAction, default=True)
     add("--only", nargs="+", default=["start", "capacity", "nuisances"], help="or: load")
     options = parser.parse_args()
     engine, said = Engine(second_hearing=options.second_hearing), sentences(options.manifest, 40)
@@ -134,7 +143,7 @@ def main() -> None:
         ourselves.cpu_affinity([server_core])  # the server inherits it
         with Server(env=environment):
             began = time.perf_counter()
-        more = ["--second-hearing"] * (options.second_hearing and not checkout)
+        more = ["--no-second-hearing"] * (not options.second_hearing and not checkout)
         with Server("--max-connections", 5000, *more, env=environment) as server:
             ready_s = time.perf_counter() - began
             print(

@@ -184,6 +184,6 @@ def held_out_takes(prepared: Prepared, most: int = 1000) -> list[Take]:
         speech.samples /= 65536
         plan = retone.taught(speech, 0.1, speech.median_st, rng)
         changed = reshape.resynthesise(speech, plan.pitch_st, plan.rough, speech.spans, rng)
-        changed.tones = plan.tones * (plan.tones != speech.tones)
+        changed.tones, changed.taught = plan.tones * (plan.tones != speech.tones), plan.taught
         takes += [Take(speech, speech.median_st), Take(changed, speech.median_st, True)]
     return takes

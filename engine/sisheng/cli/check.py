@@ -59,7 +59,7 @@ def check(
     strictness: Strictness = 0.5,
     region: RegionOption = "mainland",
     models: ModelsOption = None,
-    second_hearing: SecondHearing = False,
+    second_hearing: SecondHearing = True,
     force: Force = False,
 ) -> None:
     """Check the tones in recordings.

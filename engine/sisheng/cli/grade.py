@@ -42,7 +42,7 @@ def grade(
         Region | None, typer.Option(help="Whose readings; the assignment's, or else mainland.")
     ] = None,
     models: ModelsOption = None,
-    second_hearing: SecondHearing = False,
+    second_hearing: SecondHearing = True,
     force: Force = False,
 ) -> None:
     """Grade a class's hand-ins or recordings.

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from sisheng.cli.options import ModelsOption, RegionOption, Strictness
+from sisheng.cli.options import ModelsOption, RegionOption, SecondHearing, Strictness
 from sisheng.cli.terminal import printable, quiet_drivers
 from sisheng.errors import DeviceError
 
@@ -25,6 +25,7 @@ def listen(
     strictness: Strictness = 0.5,
     region: RegionOption = "mainland",
     models: ModelsOption = None,
+    second_hearing: SecondHearing = True,
 ) -> None:
     """Speak, and see each syllable's tone as you go.
 
@@ -48,7 +49,7 @@ def listen(
         from sisheng.cli.live import LiveLoop
         from sisheng.engine import Engine
 
-        engine = Engine(models)
+        engine = Engine(models, second_hearing=second_hearing)
         listener = LiveLoop(engine, syllables, json, strictness=strictness, region=region)
         try:
             asyncio.run(listener.run(Microphone(device), repeat))

@@ -30,8 +30,5 @@ Tier = Annotated[
     typer.Option(metavar="NAME", help="The TextGrid's tier of syllables, by name or number."),
 ]
 SecondHearing = Annotated[
-    bool,
-    typer.Option(
-        "--second-hearing", help="Settle verdicts with a larger model. Best on sentences."
-    ),
+    bool, typer.Option(help="Settle verdicts with a larger model, for four times the work.")
 ]

@@ -33,7 +33,7 @@ def serve(
     ] = None,
     no_open: Annotated[bool, Option("--no-open", help="Do not open a browser.")] = False,
     models: ModelsOption = None,
-    second_hearing: SecondHearing = False,
+    second_hearing: SecondHearing = True,
     clips: Annotated[
         Path | None, Option(metavar="DIR", help="Native recordings to imitate, named by word.")
     ] = None,

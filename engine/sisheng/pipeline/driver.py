@@ -58,8 +58,8 @@ def hear_again(model: SecondModel | None, teller: Teller, passage: Passage) -> l
     """A passage's final events. Without a model, or without its sound, the live ones stand."""
     if model and len(passage.slots):
         found = [one for one in passage.settled if one.found]
-        for one, probabilities in zip(found, model.hear(passage), strict=True):
-            teller.heard_again(one, probabilities)
+        for one, hearing in zip(found, model.hear(passage), strict=True):
+            teller.heard_again(one, hearing)
     return [one.take.event for one in passage.settled]
 
 

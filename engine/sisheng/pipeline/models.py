@@ -18,4 +18,5 @@ class Models:
         self.pitch = load_weights(folder / PITCH_FILE)
         self.encoder = EncoderModel(folder / ENCODER_FILE)
         self.tones = ToneModel(folder / TONES_FILE)
-        self.second = SecondModel(folder / SECOND_FILE) if second_hearing else None
+        is_heard_again = second_hearing and (folder / SECOND_FILE).exists()
+        self.second = SecondModel(folder / SECOND_FILE) if is_heard_again else None

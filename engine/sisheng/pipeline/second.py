@@ -24,9 +24,10 @@ CONTEXT_SLOTS = 50
 MARGIN_STEPS = 2
 # How much the live model counts, and the second's two opinions: from everything, and from the
 # pitch alone. A hurried final needs its context. A long one has room for its tone, and there a
-# familiar word must not overrule the pitch. Fitted on held-out speakers.
-HURRIED_SLOTS, HURRIED_WEIGHTS = 7, np.array([0.5, 0.55, 0.0])
-LONG_SLOTS, LONG_WEIGHTS = 12, np.array([0.6, 0.2, 0.4])
+# familiar word must not overrule the pitch.
+HURRIED_SLOTS, HURRIED_WEIGHTS = 7, np.array([0.4, 0.58, 0.0])
+LONG_SLOTS, LONG_WEIGHTS = 12, np.array([0.6, 0.0, 0.6])
+STRAY_WEIGHTS = np.array([0.34, 0.33, 0.33])
 
 
 class Settled(NamedTuple):
@@ -49,6 +50,13 @@ class Passage(NamedTuple):
     rows: Array
     slots: Array
     voice: Voice | None
+
+
+class Hearing(NamedTuple):
+    """What both hearings make of a syllable."""
+
+    probabilities: list[float]  # of tones 1 to 5
+    stray: float  # how likely it is to be no tone at all
 
 
 class Gatherer:
@@ -102,20 +110,25 @@ class SecondModel:
     def __init__(self, path: Path) -> None:
         self._model = open_model(path, large=True)
 
-    def hear(self, passage: Passage) -> list[list[float]]:
-        """For each syllable that was found, the probabilities of tones 1 to 5 by both hearings."""
-        live = [one.take.event.probabilities for one in passage.settled if one.found]
+    def hear(self, passage: Passage) -> list[Hearing]:
+        """One for each syllable that was found."""
+        live = [
+            [*one.opinion.probabilities[one.found.place], one.opinion.strays[one.found.place]]
+            for one in passage.settled
+            if one.found and one.opinion
+        ]
         stretch = stretch_of(passage.samples, passage.rows, passage.slots, new_range(passage.voice))
         (shapes,) = self._model.run(["shapes"], stretch._asdict())
-        opinions = np.concatenate(
-            [np.log(np.add(live, 1e-4))[:, None], shapes[-len(live) :, :, :5]], 1
-        )
+        # Each of three opinions as logs of the five tones' shares, and log odds of no tone.
+        first = np.add(live, 1e-4)
+        first[:, -1] /= 1 + 2e-4 - first[:, -1]
+        second = shapes[-len(live) :]
+        second = second - np.logaddexp.reduce(second[..., :-1], axis=2, keepdims=True)
+        opinions = np.concatenate([np.log(first)[:, None], second], axis=1)
         _, rime, end = passage.slots[-len(live) :].T
         long = np.interp(end - rime, [HURRIED_SLOTS, LONG_SLOTS], [0, 1])[:, None]
         weights = (1 - long) * HURRIED_WEIGHTS + long * LONG_WEIGHTS
-        logits = (weights[..., None] * opinions).sum(axis=1)
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        probabilities: list[list[float]] = (
-            (odds / odds.sum(axis=1, keepdims=True)).round(5).tolist()
-        )
-        return probabilities
+        odds = np.exp((weights[..., None] * opinions[..., :-1]).sum(axis=1))
+        probabilities = (odds / odds.sum(axis=1, keepdims=True)).round(5)
+        strays = 1 / (1 + np.exp(-opinions[..., -1] @ STRAY_WEIGHTS))
+        return list(map(Hearing, probabilities.tolist(), strays.tolist()))

@@ -25,7 +25,7 @@ class Session:
         self._models = models
         self._stream = Stream(models, task, rate_hz)
         self._flushed = False
-        self.defer: Callable[[Session, Passage], None] | None = None
+        self.defer: Callable[[Session, Passage], list[Event] | None] | None = None
         """If set, it is handed each passage, and must see that `hear_again` gets them in order."""
         self.prompt = task.prompt
         self.ready = self._stream.ready

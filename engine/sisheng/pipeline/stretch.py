@@ -46,7 +46,9 @@ def log_mel(samples: Array) -> Array:
     level = np.float32(0.5 / max(np.abs(samples).max(), 1e-5))
     frames = np.lib.stride_tricks.sliding_window_view(np.pad(samples * level, _FFT // 2), _FFT)
     spectra = np.fft.rfft(frames[:-1:FRAME_SAMPLES] * _HANN)
-    logs = np.log10(_mel_filters() @ (spectra.real**2 + spectra.imag**2).T + np.float32(1e-10))
+    # A matrix product would wake BLAS's threads, which then spin on every core.
+    bands = np.einsum("bf,tf->bt", _mel_filters(), spectra.real**2 + spectra.imag**2)
+    logs = np.log10(bands + np.float32(1e-10))
     return (np.maximum(logs, logs.max() - 8) + 4) / 4
 
 

@@ -17,7 +17,7 @@ from sisheng.intonation.phrasing import phrasing
 from sisheng.pipeline.alignment import Span
 from sisheng.pipeline.features import ABOVE_FLOOR_DB, FIRST_ST, LAST_ST, PITCH_FRAMES
 from sisheng.pipeline.history import MEMORY_STEPS
-from sisheng.pipeline.second import Settled
+from sisheng.pipeline.second import Hearing, Settled
 from sisheng.pipeline.segments import sound_note
 from sisheng.pipeline.settling import Found, Report
 from sisheng.pipeline.takes import Take, Takes
@@ -47,9 +47,12 @@ def _evidence(found: Found, opinion: Opinion) -> Evidence:
     ]
     # Unlike whisper, creak leaves a few sure frames and a devoiced syllable has voiced neighbours.
     has_pitch = voiced >= 10 or surely_voiced >= 3 or around >= 0.3
+    # Tone 3 may creak throughout.
+    has_pitch |= voiced >= 3 and opinion.probabilities[found.place][2] > 0.8
     matches = found.span.match, found.recent_match
     stray = 0.0 if found.after_aside else opinion.strays[found.place]
-    return Evidence(has_pitch, clipped_share, above_noise_db, *matches, stray)
+    final_s = (found.span.end - found.span.rime) * SLOT_S
+    return Evidence(has_pitch, clipped_share, above_noise_db, *matches, stray, final_s)
 
 
 class Teller:
@@ -146,9 +149,11 @@ class Teller:
             event.text, event.pinyin, event.accepted = asked.text, asked.pinyin, asked.accepted
         return event
 
-    def heard_again(self, one: Settled, probabilities: list[float]) -> None:
-        event = replace(one.take.event, probabilities=probabilities)
-        one.take.event = self._judged(event, one.found, one.opinion)
+    def heard_again(self, one: Settled, hearing: Hearing) -> None:
+        assert one.opinion, "only what was found is heard again"
+        event = replace(one.take.event, probabilities=hearing.probabilities)
+        opinion = one.opinion._replace(strays=[hearing.stray] * len(one.opinion.strays))
+        one.take.event = self._judged(event, one.found, opinion)
 
     def _judged(self, event: Syllable, found: Found | None, opinion: Opinion | None) -> Syllable:
         """Fill in what follows from a new event's probabilities."""

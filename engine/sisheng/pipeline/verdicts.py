@@ -16,18 +16,21 @@ _OTHER_WORDS_MATCH = -3.5
 _CLEAR_LEAN = 6.0
 _LONGEST_WORD = 4
 _NEUTRAL_DOUBT = 0.25
-_NO_TONE_ABOVE = 0.5
+_LIGHT_FINAL_S = 0.3
 
 
 class _Tolerance(NamedTuple):
-    """At the default strictness, the probability of a right tone below which it is `wrong`."""
+    """Probabilities at which a verdict turns, at the default strictness."""
 
-    second: float  # where a right tone is the second likeliest
-    further: float  # where two others are likelier
+    second: float  # `wrong` below this, where a right tone is the second likeliest
+    further: float  # the same, where two others are likelier
+    stray: float  # `wrong` if it is likelier than this to be no tone
+    doubtful: float  # not `correct` if it is likelier than this
 
 
-_ALONE, _IN_A_WORD = _Tolerance(0.08, 0.15), _Tolerance(0.04, 0.1)
-_RUNNING = _Tolerance(0.02, 0.02)
+_ALONE = _Tolerance(0.1, 0.2, 0.6, 0.35)
+_IN_A_WORD = _Tolerance(0.035, 0.06, 0.6, 0.25)
+_RUNNING = _Tolerance(0.012, 0.025, 0.25, 0.08)
 
 
 class Evidence(NamedTuple):
@@ -39,6 +42,7 @@ class Evidence(NamedTuple):
     match: float
     recent_match: float  # the mean over this syllable and the three before
     stray: float = 0.0  # how likely its contour is to be no tone at all
+    final_s: float = _LIGHT_FINAL_S
 
 
 def chosen(expected: PromptSyllable, lean: float) -> tuple[str | None, PromptSyllable]:
@@ -71,11 +75,6 @@ def phrase_length(prompt: list[PromptSyllable], index: int) -> int:
     return 1 + len(list(islice(chain(before, after), _LONGEST_WORD)))
 
 
-def is_no_tone(evidence: Evidence, strictness: float) -> bool:
-    """A flat, narrow, late or drifting contour must not pass as the tone that is nearest."""
-    return evidence.stray > _NO_TONE_ABOVE * 2 ** (1 - 2 * strictness)
-
-
 def judge(
     probabilities: list[float],
     accepted: list[int],
@@ -89,17 +88,21 @@ def judge(
     """
     if reason := doubt(evidence):
         return "unsure", reason
-    if is_no_tone(evidence, strictness):
+    tolerance = _ALONE if among == 1 else _IN_A_WORD if among <= _LONGEST_WORD else _RUNNING
+    # A flat, narrow, late or drifting contour must not pass as the tone that is nearest.
+    stray = evidence.stray * 2 ** (2 * strictness - 1)
+    if stray > tolerance.stray:
         return "wrong", "no_tone"
     right = sum(probabilities[tone - 1] for tone in accepted)
     first, second, *_ = sorted(range(1, NEUTRAL + 1), key=lambda tone: -probabilities[tone - 1])
-    tolerance = _ALONE if among == 1 else _IN_A_WORD if among <= _LONGEST_WORD else _RUNNING
     wrong_below = tolerance.second if second in accepted else tolerance.further
     if among > 1 and NEUTRAL in (first, *accepted):
         wrong_below *= _NEUTRAL_DOUBT
+    if among > _LONGEST_WORD and NEUTRAL in accepted and evidence.final_s < _LIGHT_FINAL_S:
+        wrong_below = 0  # experts pass any pitch on a neutral tone that is not drawn out
     if first in accepted:
         # The likeliest of five tones has at least 0.2, so only a strict setting doubts it.
-        if right >= 1.4 * strictness - 0.5:
+        if right >= 1.4 * strictness - 0.5 and stray <= tolerance.doubtful:
             return "correct", None
     elif right < wrong_below * (6 if strictness > 0.5 else 2.5) ** (2 * strictness - 1):
         return "wrong", None

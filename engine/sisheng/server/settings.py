@@ -28,7 +28,7 @@ class Settings:
     tls_cert: Path | None = None
     tls_key: Path | None = None
     models: Path | None = None
-    second_hearing: bool = False
+    second_hearing: bool = True
     clips: Path | None = None
     shared_url: str | None = None
     """Where other devices find this server, for the links that the app makes."""
