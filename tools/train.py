@@ -17,7 +17,6 @@ from sisheng.pipeline.features import QTA_FEATURES
 from sisheng.pipeline.models import ENCODER_FILE, PITCH_FILE, TONES_FILE
 from sisheng.pitch.network import load_weights
 from sisheng.storage import replacing, write_whole
-from tools.second.export import load_second
 from tools.training.augment import Augmenter, held_out_takes
 from tools.training.export import export_encoder, export_tones
 from tools.training.labels import clean_labels
@@ -52,12 +51,11 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
     )
     add("--pitch-steps", type=int, default=0, help="0 keeps the shipped pitch network")
     add("--pitch-examples", type=int, default=12000, help="takes to train pitch on")
-    add("--examples", type=int, default=100_000, help="takes to make, at 29 kB each")
+    add("--examples", type=int, default=100_000, help="takes to make, at 76 kB each")
     add("--pool", type=int, default=100_000, help="takes to hold in memory at once")
     add("--retoned", type=float, default=0.35, help="share of takes that get other tones")
     add("--start", type=Path, help="a listener.pt or a folder of models to begin from")
     add("--teachers", nargs="*", type=Path, default=[], help="more of those, to learn from")
-    add("--second-teacher", type=Path, help="a second.onnx or teacher.pt to learn tones from")
     add("--keep-sounds", action="store_true", help="leave the layers that name sounds as they are")
     add("--stray", type=float, default=0.15, help="share of made shapes that are no tone")
     add("--temperature", type=float, default=1.0, help="calibration, from tools.evaluate")
@@ -104,8 +102,7 @@ def main(argv: list[str] | None = None) -> None:
         write_examples(augmenter(), pitch, run / "examples", args.examples)
     if "listener" in args.stages:
         teachers = [load_listener(path) for path in args.teachers]
-        second = load_second(args.second_teacher).to(DEVICE) if args.second_teacher else None
-        targets = partial(soft_targets, teachers, second)
+        targets = partial(soft_targets, teachers)
         pool = Pool(run / "examples", min(args.pool, args.examples), targets)
         if args.start:
             model = load_listener(args.start, recipe.dropout)

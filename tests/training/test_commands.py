@@ -176,30 +176,16 @@ def test_padding_changes_nothing_for_the_second_hearing(shard, engine):
     from tools.second.export import load_second
 
     model = load_second(engine.models / "second.onnx")
-    ((_, batch),) = batches_of(shard.with_suffix(".pickle"))
+    (batch,) = batches_of(shard.with_suffix(".pickle"))
     with torch.no_grad():
-        together = model(*batch.inputs).shapes
+        together = model(*batch.inputs)[0]
         for n, (mel, cues, parts, features, real, count) in enumerate(
             zip(*batch.inputs, strict=True)
         ):
             steps = int(real.sum())
             cut = mel[:, : 4 * steps], cues[:steps], parts[:count, :, :steps], features[:count]
-            alone = model(*(each[None] for each in cut)).shapes[0]
+            alone = model(*(each[None] for each in cut))[0][0]
             assert together[n, :count] == pytest.approx(alone, abs=1e-3)
-
-
-def test_the_second_hearings_opinions_reach_the_right_live_windows(shard, engine):
-    from tools.second.export import load_second
-    from tools.training.pool import as_batch
-    from tools.training.teachers import soft_targets
-
-    batch = as_batch(np.load(shard))
-    labels = batch["tones"][..., -2:].clone()
-    batch["tones"][:] = 4  # what it did not hear keeps its label
-    soft = soft_targets([], load_second(engine.models / "second.onnx"), shard, batch)["soft_tones"]
-    heard = (labels >= 0) & (soft[..., 4] < 1)
-    assert heard.sum() >= 20
-    assert (soft.argmax(-1) == labels)[heard].float().mean() > 0.85
 
 
 def test_a_label_changes_only_where_both_hearings_agree():

@@ -24,7 +24,7 @@ def test_the_shipped_file_agrees_with_torch(engine, words):
     shapes, _ = open_model(engine.models / SECOND_FILE).run(None, stretch._asdict())
     with torch.no_grad():
         model = load_second(engine.models / SECOND_FILE)
-        exact = model(*(torch.from_numpy(each)[None] for each in stretch)).shapes[0]
+        exact = model(*(torch.from_numpy(each)[None] for each in stretch))[0][0]
     assert len(shapes) == len(words.split())
     assert torch.tensor(shapes).softmax(-1) == pytest.approx(exact.softmax(-1), abs=0.05)
 

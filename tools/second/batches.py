@@ -58,17 +58,14 @@ def batch_of(examples: Sequence[Example]) -> Batch:
     )
 
 
-def _examples(shard: Path) -> dict[int, Example]:
-    return {n: each for n, each in enumerate(pickle.loads(shard.read_bytes())) if each}
+def _examples(shard: Path) -> list[Example]:
+    return [each for each in pickle.loads(shard.read_bytes()) if each]
 
 
-def batches_of(shard: Path) -> Iterator[tuple[list[int], Batch]]:
-    """All of a shard, each batch with its takes' places there."""
-    examples = _examples(shard)
-    order = sorted(examples, key=lambda n: _steps(examples[n]))
-    for first in range(0, len(order), _TAKES_AT_ONCE):
-        places = order[first : first + _TAKES_AT_ONCE]
-        yield places, batch_of([examples[n] for n in places])
+def batches_of(shard: Path) -> list[Batch]:
+    examples = sorted(_examples(shard), key=_steps)
+    firsts = range(0, len(examples), _TAKES_AT_ONCE)
+    return [batch_of(examples[first : first + _TAKES_AT_ONCE]) for first in firsts]
 
 
 def endless_batches(folder: Path, seconds: float, rng: Generator) -> Iterator[Batch]:
@@ -77,10 +74,12 @@ def endless_batches(folder: Path, seconds: float, rng: Generator) -> Iterator[Ba
     used: set[Path] = set()
     while True:
         shards = set(folder.glob("*.pickle"))
+        if not shards:
+            raise SystemExit(f"{folder} is empty: run the examples stage of tools.train first.")
         used = used if shards - used else set()
         shard = min(shards - used, key=lambda _: rng.random())
         used.add(shard)
-        for example in _examples(shard).values():
+        for example in _examples(shard):
             steps = _steps(example)
             waiting[steps].append(example)
             if len(waiting[steps]) * steps * STEP_S >= seconds:

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from sisheng.audio.clock import STEP_FRAMES
 from sisheng.pipeline.features import FEATURES
 from sisheng.pipeline.stretch import MEL_BANDS, PITCH_CUES, SYLLABLE_PARTS, Stretch
-from tools.second.network import SHIPPED, TEACHER, SecondHearing
+from tools.second.network import SecondHearing
 from tools.training.export import onnx_of, write_quantised
 
 
@@ -20,7 +20,7 @@ class _OneStretch(nn.Module):
         self.model = model
 
     def forward(self, *stretch: Tensor) -> tuple[Tensor, Tensor]:
-        shapes, sounds, _ = self.model(*(each[None] for each in stretch))
+        shapes, sounds = self.model(*(each[None] for each in stretch))
         return shapes[0], sounds[0]
 
 
@@ -43,12 +43,8 @@ def export_second(model: SecondHearing, path: Path) -> None:
 
 
 def load_second(path: Path, dropout: float = 0.0) -> SecondHearing:
-    """The network in an exported file, from which training can go on, or in a teacher.pt."""
-    if path.suffix == ".pt":
-        model = SecondHearing(TEACHER, dropout)
-        model.load_state_dict(torch.load(path, map_location="cpu"))
-        return model.eval()
-    graph, model = onnx.load(path).graph, SecondHearing(SHIPPED, dropout)
+    """The network in an exported file, from which training can go on."""
+    graph, model = onnx.load(path).graph, SecondHearing(dropout)
     stored = {each.name: torch.tensor(to_array(each)) for each in graph.initializer}
     state = {}
     for name in model.state_dict():

@@ -1,13 +1,13 @@
-"""What the second hearing learns from: labels, and a teacher if it has one."""
+"""What the second hearing learns from its labels."""
 
 import torch
-from torch import Tensor, nn
-from torch.nn.functional import batch_norm, cross_entropy, mse_loss
+from torch import Tensor
+from torch.nn.functional import cross_entropy
 
 from sisheng.pipeline.stretch import MEL_BANDS
 from sisheng.units import INITIALS
 from tools.second.batches import Batch
-from tools.second.network import TEACHER, SecondHearing
+from tools.second.network import SecondHearing
 from tools.training.examples import UNKNOWN
 from tools.training.loop import DEVICE, Losses, half_precision
 
@@ -25,49 +25,30 @@ def _masked(mel: Tensor) -> Tensor:
     return torch.where(hidden[..., None], mel.mean(1, keepdim=True), mel)
 
 
-class Pupil(nn.Module):
-    """A network in training. `echo` turns its last layer into a guess at its teacher's."""
+def _weights(batch: Batch, among_weight: float) -> Tensor:
+    counts = batch.inputs[-1].to(DEVICE)[:, None]
+    # A made tone among natural ones is what shows the network that the word cannot be trusted.
+    among = counts - batch.taught.sum(1, keepdim=True) >= 2
+    made = torch.where(among, among_weight, _TAUGHT_WEIGHT)
+    # A word's few syllables would otherwise count for little beside a sentence's.
+    weights = torch.where(batch.taught, made, 1) * counts**-0.3 * (batch.shapes != UNKNOWN)
+    return weights / weights.sum().clamp(min=1)
 
-    def __init__(self, model: SecondHearing, among_weight: float, imitation: float) -> None:
-        super().__init__()
-        width = model.whisper.size.width
-        self.model = model
-        self.echo = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, TEACHER.width))
-        self._among_weight, self._imitation = among_weight, imitation
 
-    def _weights(self, batch: Batch) -> Tensor:
-        counts = batch.inputs[-1].to(DEVICE)[:, None]
-        # A made tone among natural ones is what shows the network that the word cannot be trusted.
-        among = counts - batch.taught.sum(1, keepdim=True) >= 2
-        made = torch.where(among, self._among_weight, _TAUGHT_WEIGHT)
-        # A word's few syllables would otherwise count for little beside a sentence's.
-        weights = torch.where(batch.taught, made, 1) * counts**-0.3 * (batch.shapes != UNKNOWN)
-        return weights / weights.sum().clamp(min=1)
-
-    def losses(self, batch: Batch, teacher: SecondHearing | None) -> Losses:
-        inputs = _masked(batch.inputs[0]), *batch.inputs[1:]
-        with half_precision():
-            shapes, sounds, steps = (each.float() for each in self.model(*inputs))
-        labels = batch.shapes.clamp(min=0)[..., None, None].expand(-1, -1, 2, 1)
-        right = shapes.softmax(-1).gather(-1, labels)[..., 0]
-        doubt = torch.where(batch.taught, 0.005, _MISLABELLED_SHARE)[..., None]
-        surprise = -((1 - doubt) * right + doubt / 5).log()
-        terms = {}
-        if teacher:
-            with torch.no_grad(), half_precision():
-                known = teacher(*inputs)
-            soft = -(known.shapes[:, :, :1].float().softmax(-1) * shapes.log_softmax(-1)).sum(-1)
-            # A taught shape is drawn afresh each time, so its label cannot be learned by heart.
-            surprise = surprise.lerp(soft, torch.where(batch.taught, 0.3, 0.8)[..., None])
-            real = batch.inputs[-2].flatten()
-            wanted = batch_norm(known.steps[real].float(), None, None, training=True)
-            terms["imitation"] = self._imitation * mse_loss(self.echo(steps[real]), wanted)
-        both, pitch = (self._weights(batch)[..., None] * surprise).sum((0, 1))
-        initials, finals = sounds.flatten(0, 1).tensor_split([len(INITIALS)], 1)
-        said = batch.sounds.flatten(0, 1)
-        return terms | {
-            "tones": both,
-            "pitch": 0.5 * pitch,
-            "initials": 0.15 * cross_entropy(initials, said[:, 0], ignore_index=UNKNOWN),
-            "finals": 0.15 * cross_entropy(finals, said[:, 1], ignore_index=UNKNOWN),
-        }
+def losses(model: SecondHearing, batch: Batch, among_weight: float) -> Losses:
+    mel, *others = batch.inputs
+    with half_precision():
+        shapes, sounds = (each.float() for each in model(_masked(mel), *others))
+    labels = batch.shapes.clamp(min=0)[..., None, None].expand(-1, -1, 2, 1)
+    right = shapes.softmax(-1).gather(-1, labels)[..., 0]
+    doubt = torch.where(batch.taught, 0.005, _MISLABELLED_SHARE)[..., None]
+    surprise = -((1 - doubt) * right + doubt / 5).log()
+    both, pitch = (_weights(batch, among_weight)[..., None] * surprise).sum((0, 1))
+    initials, finals = sounds.flatten(0, 1).tensor_split([len(INITIALS)], 1)
+    said = batch.sounds.flatten(0, 1)
+    return {
+        "tones": both,
+        "pitch": 0.5 * pitch,
+        "initials": 0.15 * cross_entropy(initials, said[:, 0], ignore_index=UNKNOWN),
+        "finals": 0.15 * cross_entropy(finals, said[:, 1], ignore_index=UNKNOWN),
+    }

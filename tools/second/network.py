@@ -1,10 +1,8 @@
 """The second hearing in torch: most of Whisper's base encoder, a pitch branch, and a BLSTM."""
 
-from typing import NamedTuple
-
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import avg_pool1d, gelu, interpolate, scaled_dot_product_attention
+from torch.nn.functional import avg_pool1d, gelu, scaled_dot_product_attention
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from sisheng.audio.clock import STEP_FRAMES
@@ -13,42 +11,28 @@ from sisheng.pipeline.stretch import MEL_BANDS, PITCH_CUES, SYLLABLE_PARTS
 from sisheng.units import FINALS, INITIALS
 from tools.training.networks import SHAPES
 
-
-class Size(NamedTuple):
-    pretrained: str
-    width: int
-    layers: int
-    lower_layers: int
-    """These run at Whisper's 50 frames a second, and the rest at half that rate, with the pitch."""
-
-
-SHIPPED = Size("openai/whisper-base", 512, 5, 2)
-TEACHER = Size("openai/whisper-large-v3-turbo", 1280, 26, 8)
-_HEAD_WIDTH, _POSITIONS, _TAPPED_LAYERS = 64, 600, 3
+PRETRAINED = "openai/whisper-base"
+WIDTH, HEADS, LAYERS, POSITIONS = 512, 8, 5, 600
+FROZEN_LAYERS = 2
+"""These run at Whisper's 50 frames a second. The rest are fine-tuned, at half that rate."""
 _PITCH_WIDTH, _SOUND_WIDTH, _SYLLABLE_WIDTH = 96, 96, 160
 # On a CPU, only large products are quicker in bfloat16.
 _full_precision = torch.autocast("cpu", enabled=False)
 
 
-class Answers(NamedTuple):
-    shapes: Tensor  # (takes, syllables, 2, SHAPES) logits: from everything, and from the pitch
-    sounds: Tensor  # logits of the initial and of the final, side by side
-    steps: Tensor  # (takes * steps, width): what Whisper's last layer holds
-
-
 class Layer(nn.Module):
     """One of Whisper's, under its own names. Frames come end to end, so products are 2-D."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self) -> None:
         super().__init__()
         names = "q_proj", "k_proj", "v_proj", "out_proj"
-        self.self_attn = nn.ModuleDict({n: nn.Linear(width, width) for n in names})
-        self.self_attn_layer_norm, self.final_layer_norm = nn.LayerNorm(width), nn.LayerNorm(width)
-        self.fc1, self.fc2 = nn.Linear(width, 4 * width), nn.Linear(4 * width, width)
+        self.self_attn = nn.ModuleDict({n: nn.Linear(WIDTH, WIDTH) for n in names})
+        self.self_attn_layer_norm, self.final_layer_norm = nn.LayerNorm(WIDTH), nn.LayerNorm(WIDTH)
+        self.fc1, self.fc2 = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
 
     def forward(self, frames: Tensor, real: Tensor | None) -> Tensor:
-        normed, width = self.self_attn_layer_norm(frames), self.fc1.in_features
-        shape = 1 if real is None else len(real), -1, width // _HEAD_WIDTH, _HEAD_WIDTH
+        normed = self.self_attn_layer_norm(frames)
+        shape = 1 if real is None else len(real), -1, HEADS, WIDTH // HEADS
         query, key, value = (
             self.self_attn[name](normed).view(shape).transpose(1, 2).float()
             for name in ("q_proj", "k_proj", "v_proj")
@@ -56,46 +40,41 @@ class Layer(nn.Module):
         mask = None if real is None else real[:, None, None]
         with _full_precision:
             attended = scaled_dot_product_attention(query, key, value, mask)
-        frames = frames + self.self_attn["out_proj"](attended.transpose(1, 2).reshape(-1, width))
+        frames = frames + self.self_attn["out_proj"](attended.transpose(1, 2).reshape(-1, WIDTH))
         return frames + self.fc2(gelu(self.fc1(self.final_layer_norm(frames))))
 
 
 class Whisper(nn.Module):
-    def __init__(self, size: Size) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.size = size
-        self.conv1 = nn.Conv1d(MEL_BANDS, size.width, 3, padding=1)
-        self.conv2 = nn.Conv1d(size.width, size.width, 3, stride=2, padding=1)
-        self.embed_positions = nn.Embedding(_POSITIONS, size.width)
-        self.layers = nn.ModuleList(Layer(size.width) for _ in range(size.layers))
+        self.conv1 = nn.Conv1d(MEL_BANDS, WIDTH, 3, padding=1)
+        self.conv2 = nn.Conv1d(WIDTH, WIDTH, 3, stride=2, padding=1)
+        self.embed_positions = nn.Embedding(POSITIONS, WIDTH)
+        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
         self.requires_grad_(False)
-        self.layers[size.lower_layers :].requires_grad_(True)
+        self.layers[FROZEN_LAYERS:].requires_grad_(True)
 
     def load_pretrained(self) -> None:
         from huggingface_hub import hf_hub_download
         from safetensors.torch import load_file
 
-        stored = load_file(hf_hub_download(self.size.pretrained, "model.safetensors"))
+        stored = load_file(hf_hub_download(PRETRAINED, "model.safetensors"))
         # Whisper's keys have no bias, which softmax ignores. Ours do, or they are not quantised.
-        no_bias = torch.zeros(self.size.width)
+        no_bias = torch.zeros(WIDTH)
         state = {name: stored.get(f"model.encoder.{name}", no_bias) for name in self.state_dict()}
-        state["embed_positions.weight"] = state["embed_positions.weight"][:_POSITIONS]
-        # The large models expect more bands, which lie between ours.
-        front = state["conv1.weight"].float()
-        spread = interpolate(torch.eye(MEL_BANDS)[None], front.shape[1], mode="linear")[0]
-        self.load_state_dict(state | {"conv1.weight": spread @ front})
+        state["embed_positions.weight"] = state["embed_positions.weight"][:POSITIONS]
+        self.load_state_dict(state)
 
     def forward(self, mel: Tensor, pitch: Tensor, real: Tensor | None) -> list[Tensor]:
-        """What some upper layers make of each step, with `pitch` added to their input."""
+        """What each fine-tuned layer makes of each step, with `pitch` added to its input."""
         takes = gelu(self.conv2(gelu(self.conv1(mel)))).transpose(1, 2)
         frames = (takes + self.embed_positions.weight[: takes.shape[1]]).flatten(0, 1)
-        for layer in self.layers[: self.size.lower_layers]:
+        for layer in self.layers[:FROZEN_LAYERS]:
             frames = layer(frames, None if real is None else real.repeat_interleave(2, 1))
         outputs = [avg_pool1d(frames.T[None], 2)[0].T + pitch]
-        for layer in self.layers[self.size.lower_layers :]:
+        for layer in self.layers[FROZEN_LAYERS:]:
             outputs.append(layer(outputs[-1], real))
-        apart = len(outputs) // _TAPPED_LAYERS
-        return outputs[apart::apart]
+        return outputs[1:]
 
 
 class Melody(nn.Module):
@@ -123,15 +102,16 @@ class Melody(nn.Module):
 class SecondHearing(nn.Module):
     """Tones are named twice, once from the pitch alone, so that the pitch always counts."""
 
-    def __init__(self, size: Size = SHIPPED, dropout: float = 0.0) -> None:
+    def __init__(self, dropout: float = 0.0) -> None:
         super().__init__()
-        self.whisper, self.melody = Whisper(size), Melody()
-        self.pitch_in = nn.Linear(_PITCH_WIDTH, size.width)
+        tuned = LAYERS - FROZEN_LAYERS
+        self.whisper, self.melody = Whisper(), Melody()
+        self.pitch_in = nn.Linear(_PITCH_WIDTH, WIDTH)
         nn.init.zeros_(self.pitch_in.weight)
         nn.init.zeros_(self.pitch_in.bias)
-        self.norms = nn.ModuleList(nn.LayerNorm(size.width) for _ in range(_TAPPED_LAYERS))
-        self.sound = nn.Linear(_TAPPED_LAYERS * size.width, _SOUND_WIDTH)
-        self.phones = nn.Linear(size.width, _SOUND_WIDTH)
+        self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(tuned))
+        self.sound = nn.Linear(tuned * WIDTH, _SOUND_WIDTH)
+        self.phones = nn.Linear(WIDTH, _SOUND_WIDTH)
         self.from_pitch = nn.Linear(SYLLABLE_PARTS * _PITCH_WIDTH + FEATURES, _SYLLABLE_WIDTH)
         self.from_sound = nn.Linear(SYLLABLE_PARTS * _SOUND_WIDTH, _SYLLABLE_WIDTH)
         self.blstm = nn.LSTM(_SYLLABLE_WIDTH, _SYLLABLE_WIDTH // 2, bidirectional=True)
@@ -147,9 +127,13 @@ class SecondHearing(nn.Module):
         features: Tensor,
         real: Tensor | None = None,
         counts: Tensor | None = None,
-    ) -> Answers:
+    ) -> tuple[Tensor, Tensor]:
         """The fields of a Stretch for several takes, padded with zeros. Unless there is only one,
-        `real` marks each take's steps, and `counts` has its number of syllables."""
+        `real` marks each take's steps, and `counts` has its number of syllables.
+
+        Gives (takes, syllables, 2, SHAPES) logits, from everything and from the pitch alone; and
+        logits of the initial and of the final, side by side.
+        """
         melody = self.melody(cues, real).flatten(0, 1)
         layers = self.whisper(mel, self.pitch_in(melody), real)
         normed = [self.dropout(norm(each)) for norm, each in zip(self.norms, layers, strict=True)]
@@ -162,7 +146,7 @@ class SecondHearing(nn.Module):
         pitch = self.from_pitch(torch.cat([pitch, features], 2))
         both = gelu(torch.stack([pitch + self.from_sound(sound), pitch], 2))
         shapes = self.shapes(self.dropout(torch.cat([both, self._in_context(both, counts)], 3)))
-        return Answers(shapes, self.sounds(gelu(phones)), layers[-1])
+        return shapes, self.sounds(gelu(phones))
 
     @_full_precision
     def _in_context(self, both: Tensor, counts: Tensor | None) -> Tensor:

@@ -17,7 +17,6 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _PRETRAINED_RATE = 0.1
 # cuDNN's LSTM trains in float16, where small gradients vanish. Adam does not mind their scale.
 _GRADIENT_SCALE = 2048.0
-torch.backends.cuda.enable_cudnn_sdp(False)  # it compiles anew for each length
 
 
 def half_precision() -> torch.autocast:

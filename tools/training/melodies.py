@@ -8,7 +8,7 @@ from sisheng.feedback.shapes import NEUTRAL
 from sisheng.qta.model import contour_st
 from tools.training.learners import NO_TONE, Line, stray_lines
 from tools.training.prepare import Speech
-from tools.training.retone import Plan, carries_pitch, flick_st, unchanged, voiced_spans
+from tools.training.retone import Plan, carries_pitch, unchanged, voiced_spans
 
 
 def _targets(tone: int, before: int, last: bool, rng: Generator) -> list[Line]:
@@ -20,7 +20,7 @@ def _targets(tone: int, before: int, last: bool, rng: Generator) -> list[Line]:
         low = u(-4.5, -1)
         return [(u(0.15, 0.5), low, low + u(0, 1)), (1, low + u(0.5, 2), u(4, 8.5))]
     if tone == 4:
-        top = u(1.5 if last and before else 4.5, 8)  # a word's last syllable may sit lower
+        top = u(4.5, 8)
         return [(u(0.15, 0.4), top, top), (1, top - u(0, 2), u(-11, -4) if last else u(-6, -1.5))]
     if tone == NEUTRAL:
         height = {1: u(-4, -1), 2: u(-3, 0), 3: u(-1, 2.5), 4: u(-7, -4)}.get(before, u(-4, -2))
@@ -82,7 +82,6 @@ def modelled(speech: Speech, middle_st: float, stray_share: float, rng: Generato
     times = np.arange(len(plan.pitch_st)) * FRAME_S
     plan.pitch_st = contour_st(times, np.array(edges), np.array(targets), float(targets[0][1]))
     plan.pitch_st += np.interp(times, times[::6], rng.normal(0, 0.15, len(times[::6])))
-    plan.pitch_st += flick_st(times, spans[-1], tones[-1], rng)
     plan.tones = np.array(tones) * carries_pitch(speech)
     plan.taught = np.ones(count, bool)
     return plan

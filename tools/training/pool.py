@@ -45,9 +45,7 @@ def windows_of(batch: Batch, summary: Tensor) -> Tensor:
 class Pool:
     """Shards that appear later replace the oldest. `annotate` adds fields to each as it comes."""
 
-    def __init__(
-        self, folder: Path, capacity: int, annotate: Callable[[Path, Batch], Batch]
-    ) -> None:
+    def __init__(self, folder: Path, capacity: int, annotate: Callable[[Batch], Batch]) -> None:
         self._folder = folder
         self._annotate = annotate
         self._shards = -(-capacity // SHARD)
@@ -59,7 +57,7 @@ class Pool:
     def refresh(self, most: int = 4) -> None:
         for path in sorted(set(self._folder.glob("*.npy")) - self._seen)[:most]:
             first, shard = len(self._seen) % self._shards * SHARD, as_batch(np.load(path))
-            for name, values in (shard | self._annotate(path, shard)).items():
+            for name, values in (shard | self._annotate(shard)).items():
                 if name not in self._store:
                     self._store[name] = values.new_empty((self._shards * SHARD, *values.shape[1:]))
                 self._store[name][first : first + SHARD] = values

@@ -99,15 +99,6 @@ def _taught_shape(tone: int, alone: bool, rng: Generator) -> tuple[list[float], 
     return [0, u(0.35, 0.8), 1], [min(low + u(2, 5), -1), low, low + u(-1, 0.5)]
 
 
-def flick_st(times: Array, span: Array, tone: int, rng: Generator) -> Array:
-    """The pitch often flicks up as the voice is cut off, which is no part of the tone."""
-    _, rime, end = span
-    if tone in (2, NO_TONE) or end - rime < 0.14 or rng.random() > 0.3:
-        return np.zeros(len(times))
-    reach = np.clip(1 - (end - times) / ((end - rime) * rng.uniform(0.08, 0.2)), 0, 1.2)
-    return rng.uniform(2, 9) * reach
-
-
 def taught(
     speech: Speech, share: float, middle_st: float, rng: Generator, stray_share: float = 0.0
 ) -> Plan:
@@ -140,8 +131,11 @@ def taught(
         shape += np.interp(place, np.linspace(0, 1, 5), rng.normal(0, 0.2, 5)) + wobble_st[frames]
         if 0 < n == len(spans) - 1 < 4 and plan.tones[n] not in (3, NO_TONE):
             shape -= rng.uniform(0, 4)  # a word's last syllable sits lower
-        if n == len(spans) - 1:
-            shape += flick_st(frames * FRAME_S, spans[n], plan.tones[n], rng)
+        if plan.tones[n] != 2 and n == len(spans) - 1 and end - rime > 14 and rng.random() < 0.3:
+            # The pitch often flicks up as the voice is cut off, which is no part of the tone.
+            last = spans[n, 2] / FRAME_S
+            flick = np.clip(1 - (last - frames) / ((last - rime) * rng.uniform(0.08, 0.2)), 0, 1.2)
+            shape += rng.uniform(2, 9) * flick
         # The voice glides in from the syllable before, or jumps, as after a voiceless initial.
         glide = np.exp(-(frames - start) / rng.uniform(0.3, 3))
         plan.pitch_st[frames] = shape + glide * (plan.pitch_st[max(start - 1, 0)] - shape[0]) * (

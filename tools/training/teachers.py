@@ -5,19 +5,14 @@ runs does better than any of them, and a long run towards that average keeps mos
 """
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 from torch import Tensor
-from torch.nn.functional import one_hot
 
 from sisheng.pipeline.encoder import SLOTS_HEARD
-from sisheng.pipeline.features import OPEN
-from tools.second.batches import batches_of
-from tools.second.network import SecondHearing
-from tools.training.examples import UNKNOWN, WINDOWS
-from tools.training.loop import DEVICE, half_precision
-from tools.training.networks import SHAPES, Listener
+from tools.training.examples import WINDOWS
+from tools.training.loop import half_precision
+from tools.training.networks import Listener
 from tools.training.pool import Batch, inputs_of, windows_of
 
 _LIKELIEST_UNITS = 6
@@ -37,7 +32,9 @@ def opinions(model: Listener, batch: Batch) -> list[Tensor]:
     return [units, tones.unflatten(0, (-1, WINDOWS))]
 
 
-def _from_listeners(teachers: Sequence[Listener], batch: Batch) -> Batch:
+def soft_targets(teachers: Sequence[Listener], batch: Batch) -> Batch:
+    if not teachers:
+        return {}
     answers = zip(*(opinions(teacher, batch) for teacher in teachers), strict=True)
     units, tones = (torch.stack(each).mean(0) for each in answers)
     shares, likeliest = units.topk(_LIKELIEST_UNITS)
@@ -46,30 +43,3 @@ def _from_listeners(teachers: Sequence[Listener], batch: Batch) -> Batch:
         "soft_units": (shares / shares.sum(-1, keepdim=True)).half(),
         "soft_tones": tones.half(),
     }
-
-
-@torch.no_grad()
-def _from_second(second: SecondHearing, shard: Path, batch: Batch) -> Tensor:
-    """Its opinion of each window's last two tones, or zeros where it did not hear them."""
-    by_syllable = torch.zeros(len(batch["tones"]), 1 + WINDOWS, SHAPES, device=DEVICE)
-    for places, takes in batches_of(shard.with_suffix(".pickle")):
-        with half_precision():
-            heard = second(*takes.inputs).shapes[:, :WINDOWS, 0].float().softmax(-1)
-        heard *= takes.shapes[:, :WINDOWS, None] != UNKNOWN
-        by_syllable[places, 1 : 1 + heard.shape[1]] = heard
-    # Each syllable is the last of one open window, and before a pause also of a closed one.
-    last = (batch["features"][:, :, -1, OPEN] > 0).cumsum(1)
-    rows = torch.arange(len(last), device=DEVICE)[:, None, None]
-    return by_syllable[rows, torch.stack([last - 1, last], -1)].half()
-
-
-def soft_targets(
-    teachers: Sequence[Listener], second: SecondHearing | None, shard: Path, batch: Batch
-) -> Batch:
-    targets = _from_listeners(teachers, batch) if teachers else {}
-    if second:
-        labels = one_hot(batch["tones"][..., -2:].long().clamp(min=0), SHAPES).half()
-        heard = _from_second(second, shard, batch)
-        otherwise = targets.get("soft_tones", labels)
-        targets["soft_tones"] = torch.where(heard.any(-1, keepdim=True), heard, otherwise)
-    return targets
