@@ -28,8 +28,8 @@ class _Tolerance(NamedTuple):
     doubtful: float  # not `correct` if it is likelier than this
 
 
-_ALONE = _Tolerance(0.1, 0.2, 0.6, 0.35)
-_IN_A_WORD = _Tolerance(0.035, 0.06, 0.6, 0.25)
+_ALONE = _Tolerance(0.08, 0.2, 0.7, 0.35)
+_IN_A_WORD = _Tolerance(0.035, 0.06, 0.7, 0.25)
 _RUNNING = _Tolerance(0.012, 0.025, 0.25, 0.08)
 
 
