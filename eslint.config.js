@@ -4,7 +4,7 @@ import globals from "globals";
 const markup = "Build elements with el(), so that what a user typed stays text.";
 
 export default [
-  { ignores: [".venv/", ".pythons/", "dist/"] },
+  { ignores: [".venv/", "dist/"] },
   js.configs.recommended,
   {
     files: ["client_demo/**/*.js"],

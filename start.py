@@ -19,7 +19,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-OLDEST, NEWEST = (3, 11), (3, 14)
 
 
 def _release(version: str) -> tuple[int, ...]:
@@ -28,8 +27,12 @@ def _release(version: str) -> tuple[int, ...]:
 
 def obstacle() -> str | None:
     """Why some library of ours has no ready-made build here, if so. pip would try to compile it."""
-    if not OLDEST <= _release(platform.python_version()) <= NEWEST:
-        return f"sisheng needs Python 3.11 to 3.14, and this is {platform.python_version()}."
+    needed, found = (ROOT / ".python-version").read_text().strip(), platform.python_version()
+    if _release(found) != _release(needed):
+        return (
+            f"sisheng needs Python {needed}, and this is {found}: "
+            f"use `python{needed} start.py`, or `uv run --no-project start.py`, which fetches it."
+        )
     if platform.python_implementation() != "CPython" or sysconfig.get_config_var("Py_GIL_DISABLED"):
         return "sisheng needs the usual CPython, not PyPy or a free-threaded build."
     system, build = platform.system(), sysconfig.get_platform()
@@ -53,7 +56,7 @@ def set_up(extras: str) -> None:
         return
     print("Installing into .venv, which takes a minute or two...", flush=True)
     if not (VENV / "pyvenv.cfg").exists():
-        venv.create(VENV, with_pip=True)
+        venv.create(VENV, symlinks=os.name != "nt", with_pip=True)
     subprocess.run([PYTHON, "-m", "pip", "install", "-q", "-e", f".{extras}"], cwd=ROOT, check=True)
     done.touch()
 

@@ -1,4 +1,4 @@
-"""sisheng as users get it: by `start.py`, from a git URL, and as a wheel on other Pythons."""
+"""sisheng as users get it: by `start.py`, from a git URL, and as a wheel."""
 
 import json
 import os
@@ -48,21 +48,18 @@ def test_a_git_url_installs_the_models_and_the_app(repository, tmp_path):
         assert (tmp_path / "sisheng" / name).is_file()
 
 
-@pytest.mark.parametrize("version", [start.OLDEST, start.NEWEST], ids="{0[0]}.{0[1]}".format)
-async def test_the_wheel_works_with_freshly_resolved_dependencies(version, repository, tmp_path):
-    python = ROOT / ".pythons/{}.{}/bin/python".format(*version)
-    if not python.exists():
-        pytest.skip(f"needs {python.relative_to(ROOT)}, which .ci/run installs")
+@pytest.mark.skipif(not os.environ.get("CI"), reason="downloads the dependencies, so needs CI=true")
+@pytest.mark.parametrize("ahead", [False, True], ids=["first start", "compiled ahead"])
+async def test_the_wheel_works_with_freshly_resolved_dependencies(ahead, repository, tmp_path):
     run(*UV, "build", *BUILD_HERE, "--out-dir", tmp_path, repository)  # by way of the sdist
     (wheel,) = tmp_path.glob("*.whl")
-    run(python, "-m", "venv", tmp_path / "venv")
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
     python, sisheng = tmp_path / "venv/bin/python", tmp_path / "venv/bin/sisheng"
     run(python, "-m", "pip", "install", "--only-binary", ":all:", wheel)
     outside = {"cwd": tmp_path, "env": {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}}
     speech = say("ma1 ma4", 48000)
 
-    # One of the two compiles at its first start, and the other ahead of it.
-    if ahead := version == start.NEWEST:
+    if ahead:
         assert "Compiling" in run(sisheng, "compile", **outside).stderr
     with Server(python=python, **outside) as server:
         page = get(server, "/").body
@@ -89,16 +86,16 @@ async def test_the_wheel_works_with_freshly_resolved_dependencies(version, repos
 @pytest.mark.parametrize(
     ("python", "system", "build", "release", "cause"),
     [
-        ("3.11.0", "Linux", "linux-x86_64", "2.28", None),
+        ("3.14.0", "Linux", "linux-x86_64", "2.28", None),
         ("3.14.2", "Windows", "win-amd64", "", None),
-        ("3.12.1", "Darwin", "macosx-10.13-arm64", "14.0", None),
-        ("3.10.9", "Linux", "linux-x86_64", "2.36", "this is 3.10.9"),
+        ("3.14.1", "Darwin", "macosx-10.13-arm64", "14.0", None),
+        ("3.13.9", "Linux", "linux-x86_64", "2.36", "this is 3.13.9"),
         ("3.15.0", "Linux", "linux-x86_64", "2.36", "this is 3.15.0"),
-        ("3.12.1", "Linux", "linux-aarch64", "2.36", "not linux-aarch64"),
-        ("3.12.1", "Linux", "linux-x86_64", "", "Alpine"),
-        ("3.12.1", "Windows", "win32", "", "not win32"),
-        ("3.12.1", "Darwin", "macosx-10.13-x86_64", "15.1", "Apple silicon"),
-        ("3.12.1", "Darwin", "macosx-10.13-arm64", "13.6.1", "this is 13.6.1"),
+        ("3.14.1", "Linux", "linux-aarch64", "2.36", "not linux-aarch64"),
+        ("3.14.1", "Linux", "linux-x86_64", "", "Alpine"),
+        ("3.14.1", "Windows", "win32", "", "not win32"),
+        ("3.14.1", "Darwin", "macosx-10.13-x86_64", "15.1", "Apple silicon"),
+        ("3.14.1", "Darwin", "macosx-10.13-arm64", "13.6.1", "this is 13.6.1"),
     ],
 )
 def test_start_names_what_is_not_supported(monkeypatch, python, system, build, release, cause):

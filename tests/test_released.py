@@ -9,8 +9,8 @@ import soundfile
 
 from tests.recordings import say
 from tests.server.process import Server
-from tests.server.talk import PATIENCE_S, PROMPT, ROOT, SAID, pcm
-from tests.server.test_javascript_client import drive_client, node
+from tests.server.talk import PATIENCE_S, PROMPT, ROOT, SAID, pcm, program
+from tests.server.test_javascript_client import drive_client
 
 
 @pytest.mark.parametrize("release", ["first", "this"])
@@ -32,7 +32,7 @@ def test_every_python_example_runs(release, request, tmp_path):
 
 def test_the_first_javascript_client_works(first_release, tmp_path):
     with Server() as server:
-        example = [*node(), first_release / "examples/feedback.mjs", server.url, PROMPT]
+        example = [program("node"), first_release / "examples/feedback.mjs", server.url, PROMPT]
         assert (
             subprocess.check_output(example, input=pcm(), timeout=PATIENCE_S).count(b"correct") == 4
         )

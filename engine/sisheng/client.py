@@ -63,7 +63,7 @@ class ServerError(SishengError):
 @asynccontextmanager
 async def connect(
     url: str = "ws://127.0.0.1:8765", *, token: str | None = None, tls: ssl.SSLContext | None = None
-) -> AsyncIterator["Client"]:
+) -> AsyncIterator[Client]:
     """Connect to the server at `url` (ws, wss, http or https), for one speaker.
 
     The link that a server prints, ending in `#token=...`, needs no `token`.
@@ -101,7 +101,7 @@ def _refusal_of(error: InvalidStatus) -> ServerError:
     try:
         fields = msgspec.json.decode(error.response.body, type=dict[str, str])
         return ServerError(fields["code"], fields["message"])
-    except (ValueError, KeyError):  # a proxy's own page
+    except ValueError, KeyError:  # a proxy's own page
         return ServerError("disconnected", f"The server answered {error.response.status_code}.")
 
 

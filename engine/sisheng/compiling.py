@@ -16,7 +16,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from llvmlite.binding import get_host_cpu_name
@@ -26,8 +26,6 @@ from platformdirs import user_cache_path
 from sisheng.errors import COMPILING
 from sisheng.storage import write_whole
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 _PACKAGE = Path(__file__).resolve().parent
 INSTALL_NAME = hashlib.sha256(os.fsencode(_PACKAGE)).hexdigest()[:8]
 """Outside the package, each install has a folder of its own."""
@@ -35,7 +33,7 @@ _DECORATOR = re.compile(rb"^@(kernel|compiled)\b", re.MULTILINE)
 _IMPORT = re.compile(rb"^from sisheng\.([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
 
 
-def kernel(**options: Any) -> Callable[[Function], Function]:
+def kernel[Function: Callable[..., Any]](**options: Any) -> Callable[[Function], Function]:
     """`numba.njit` with these options, cached in our folder."""
 
     def decorate(function: Function) -> Function:

@@ -97,7 +97,7 @@ def _get(client: httpx.Client, url: str, entry: _Entry | None = None) -> bytes:
                     f"The source refused, with status {status}.{later} {_GO_ON}"
                 ) from error
             trouble = f"The source is in trouble, with status {status}."
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
+        except httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError:
             trouble = f"{httpx.URL(url).host} cannot be reached: is this computer online?"
         except httpx.TimeoutException as error:
             raise DownloadError(f"The source stopped answering. {_GO_ON}") from error

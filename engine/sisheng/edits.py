@@ -1,13 +1,11 @@
 """The edit distance between two sequences."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
-
-A = TypeVar("A")
-B = TypeVar("B")
 
 
-def edit_distance(first: Iterable[A], second: Sequence[B], swap_cost: Callable[[A, B], int]) -> int:
+def edit_distance[A, B](
+    first: Iterable[A], second: Sequence[B], swap_cost: Callable[[A, B], int]
+) -> int:
     """An insertion or a deletion costs 1, and setting two items side by side `swap_cost`."""
     row = list(range(len(second) + 1))
     for a in first:

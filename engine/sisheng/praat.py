@@ -40,7 +40,7 @@ class Contour(NamedTuple):
     end: float
 
     @classmethod
-    def from_frames(cls, f0_hz: Array, step: float, start: float = 0.0) -> "Contour":
+    def from_frames(cls, f0_hz: Array, step: float, start: float = 0.0) -> Contour:
         """The voiced frames of a track that has 0 or NaN where unvoiced."""
         voiced = np.flatnonzero(f0_hz > 0)
         return cls(start + voiced * step, f0_hz[voiced], start, start + len(f0_hz) * step)

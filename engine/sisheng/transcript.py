@@ -23,7 +23,7 @@ class Transcript:
     f0_hz: Array  # frame i is centred at i * FRAME_S; NaN where unvoiced
 
     @classmethod
-    def from_events(cls, events: Iterable[Event], prompt: list[PromptSyllable]) -> "Transcript":
+    def from_events(cls, events: Iterable[Event], prompt: list[PromptSyllable]) -> Transcript:
         f0_hz = array("f")
         for event in events:
             if isinstance(event, Pitch):
@@ -51,7 +51,7 @@ class Transcript:
 
 
 def hear_file(
-    engine: "Engine",
+    engine: Engine,
     source: Source,
     prompt: list[PromptSyllable],
     spans: list[tuple[float, float]] | None = None,

@@ -48,7 +48,6 @@ def project(tmp_path_factory):
     for name in "react", "react-dom", "scheduler":
         shutil.copytree(ROOT / "node_modules" / name, folder / "node_modules" / name)
     files = {"index.html": PAGE, "main.jsx": MAIN, "typed.ts": TYPED}
-    files["vite.config.js"] = 'export default { esbuild: { jsx: "automatic" } };'
     for name, text in files.items():
         (folder / name).write_text(text, "utf-8")
     return folder

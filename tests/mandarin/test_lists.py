@@ -5,11 +5,11 @@ import json
 import sqlite3
 import time
 import zipfile
+from compression import zstd
 from pathlib import Path
 
 import openpyxl
 import pytest
-import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -190,7 +190,7 @@ def test_what_cannot_be_read_is_refused_quickly_with_its_cause():
     for data, cause in [
         ("苹果,apple".encode("gbk"), "UTF-8"),
         (bytes(large), "too large"),
-        (zipped({"collection.anki21b": zstandard.compress(bytes(300 << 20), 1)}), "too large"),
+        (zipped({"collection.anki21b": zstd.compress(bytes(300 << 20), 1)}), "too large"),
         (zipped({"collection.anki2": b"not a database, whatever its name says"}), "damaged"),
         (deck([], schema=endless), "damaged"),
         (deck([("书", "book")])[:-30], "cut short"),

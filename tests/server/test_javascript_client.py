@@ -14,12 +14,8 @@ from tests.server.talk import PATIENCE_S, PROMPT, ROOT, SAID, pcm, program
 VERDICTS = "0 4 correct\n1 2 correct\n2 4 wrong\n3 1 correct\n"
 
 
-def node():
-    return [program("node"), "--experimental-websocket", "--no-warnings"]
-
-
 def test_the_node_example_runs(server):
-    command = [*node(), ROOT / "examples/feedback.mjs", server.url, PROMPT]
+    command = [program("node"), ROOT / "examples/feedback.mjs", server.url, PROMPT]
     output = subprocess.check_output(command, input=pcm("qu4 nian2 mai4 che1"), timeout=PATIENCE_S)
     assert output.decode() == VERDICTS
 
@@ -33,7 +29,7 @@ def drive_client(checkout, tmp_path):
     say(SAID).tofile(tmp_path / "said")
     with Server("--token", token) as first:
         script = checkout / "tests/server/javascript_client.mjs"
-        command = [*node(), script, first.url, token, tmp_path / "said", PROMPT]
+        command = [program("node"), script, first.url, token, tmp_path / "said", PROMPT]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as client:
             try:
                 assert client.stdout.readline() == "restart\n"

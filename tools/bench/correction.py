@@ -34,7 +34,7 @@ def wrong_prompt(clip: Clip, chance: random.Random, share: float) -> list[Prompt
         else tone
         for index, tone in enumerate(clip.tones)
     ]
-    return parse_prompt(" ".join(map("{}{}".format, clip.bases, tones)))
+    return parse_prompt(" ".join(map("{}{}".format, clip.bases, tones, strict=True)))
 
 
 def hear(engine: sisheng.Engine, samples: Array, prompt: list[PromptSyllable]) -> Result:

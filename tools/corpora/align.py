@@ -13,7 +13,6 @@ from collections import Counter
 from functools import cache, partial
 from multiprocessing import get_context
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from rich.console import Console
@@ -31,7 +30,6 @@ class Dropped(msgspec.Struct):
     reason: str
 
 
-Row = TypeVar("Row", Clip, Dropped)
 _engine = cache(Engine)
 
 
@@ -66,7 +64,7 @@ def _row(models: Path | None, manifest: Path, recording: Recording) -> Clip | Dr
     return clip
 
 
-def _rows_so_far(path: Path, kind: type[Row], ids: set[str]) -> list[Row]:
+def _rows_so_far[Row: (Clip, Dropped)](path: Path, kind: type[Row], ids: set[str]) -> list[Row]:
     """An earlier run's rows. A last line that its stop cut short is removed."""
     data = path.read_bytes() if path.exists() else b""
     whole = data[: data.rfind(b"\n") + 1]

@@ -33,7 +33,7 @@ def label(engine: Engine, recording: Recording) -> Clip | str:
         events = session.feed(samples) + session.finish()
     except PromptError:
         return "text that is not Mandarin"
-    except (soundfile.SoundFileError, AudioError):
+    except soundfile.SoundFileError, AudioError:
         return "unreadable audio"
     result = events[-1]
     assert isinstance(result, Result)

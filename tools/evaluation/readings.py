@@ -107,7 +107,8 @@ def slips(
     made["A 10 s pause"] = [*before, silence(10), here, *after]
     inner = list(here.times)[:-1]
     if inner:
-        stop, gap = int(rng.choice(inner[len(inner) // 3 :])), silence(rng.choice([0, 0.15, 0.4]))
+        stop = int(rng.choice(inner[len(inner) // 3 :]))
+        gap = silence(float(rng.choice([0, 0.15, 0.4])))
         made["A restart"] = [*before, _cut(here, None, stop), gap, here, *after]
     ends = [n for n in inner if prompt[n].word != prompt[n + 1].word]
     if len(ends) > 2:

@@ -30,7 +30,7 @@ def report_labelled(title: str, examples: list[Example], signed: bool) -> None:
     for method, commands in found.items():
         rate = detection_rate(commands, reference)
         strict = detection_rate(commands, reference, tolerance_s=0.1)
-        distance = np.mean(list(map(pattern_distance, commands, reference)))
+        distance = np.mean(list(map(pattern_distance, commands, reference, strict=True)))
         figures = f"{rate:.1%}", f"{rate / plain - 1:+.1%}", f"{strict:.1%}", f"{distance:.2f}"
         show_row(f"`{method}`", *figures, _errors(commands, tracks))
 

@@ -42,7 +42,7 @@ def example_of(take: Take, voice: Voice | None, pitch: Weights, rng: Generator) 
     slots = jittered(speech.spans[:whole], rng)
     pauses = np.flatnonzero(slots[1:, 0] - slots[:-1, 2] >= PAUSE_SLOTS) + 1
     if len(pauses) and rng.random() < 0.4:  # the engine does not wait for what follows a pause
-        whole = rng.choice(pauses)
+        whole = int(rng.choice(pauses))
         slots = slots[:whole]
     first = max(slots[0, 0] // 2 - int(rng.integers(1, 4)), 0)
     last = (slots[-1, 2] + 1) // 2 + int(rng.integers(1, 4))

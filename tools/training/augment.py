@@ -88,7 +88,8 @@ class Augmenter:
         if rng.random() < (0.45 if retoned else 0.08):
             # Cut out of its sentence, one syllable no longer sounds like its tone unless retoned.
             count = min(int(rng.integers(1 if retoned else 3, 5)), len(spans))
-            first = rng.choice([0, int(rng.integers(len(spans) - count + 1)), len(spans) - count])
+            firsts = 0, int(rng.integers(len(spans) - count + 1)), len(spans) - count
+            first = int(rng.choice(firsts))
             last = first + count - 1
         elif spans[-1, 2] - spans[0, 0] > self._longest_s - 1 and rng.random() < 0.6:
             latest = np.searchsorted(spans[:, 0], spans[-1, 2] - self._longest_s + 1.5)
@@ -104,7 +105,7 @@ class Augmenter:
             donor = self._speech[self._longest_first[rng.integers(donors)]]
             return retone.transplanted(speech, donor, rng)
         if len(speech.spans) > 4:
-            share, middle_st = rng.choice([0.05, 0.2, 1.0]), speech.median_st
+            share, middle_st = float(rng.choice([0.05, 0.2, 1.0])), speech.median_st
         else:
             share = self._clips[n].kind == "sentence" or rng.random() < 0.5
             middle_st = self._middles_st[n]
@@ -163,7 +164,7 @@ class Augmenter:
                 middle_st = self._middles_st[n] + 12 * np.log2(factor)
             speech = retone.with_dynamics(speech, rng)
             if rng.random() < 0.2:
-                speech = reshape.with_pauses(speech, rng.choice([0.15, 0.4, 1.0]), rng)
+                speech = reshape.with_pauses(speech, float(rng.choice([0.15, 0.4, 1.0])), rng)
         lead = reshape.silence(rng.choice([0, 0.04, 0.4, 1.2]) * rng.random())
         tail = reshape.silence(rng.choice([0, 0.8]) * rng.random())
         speech = reshape.joined([lead, reshape.cut(speech, 0, _seconds(speech)), tail])

@@ -1,7 +1,5 @@
 """Trained networks to the files that the engine loads."""
 
-from __future__ import annotations
-
 import copy
 import io
 import tempfile

@@ -1,6 +1,5 @@
 """Training the pitch network: noisy, reshaped speech in, the clean recording's pitch out."""
 
-from multiprocessing import Pool
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +15,7 @@ from sisheng.pitch.periodicity import CUES, analyse_all, new_levels
 from sisheng.pitch.tracker import ROW_LAG
 from tools.training.augment import Augmenter
 from tools.training.loop import DEVICE, train
+from tools.training.workers import WORKERS
 
 _RUN_FRAMES = 100
 _augmenter: Augmenter
@@ -65,7 +65,7 @@ def _losses(model: PitchNetwork, cues: Tensor, f0_hz: Tensor, batch: int) -> dic
 
 
 def train_pitch(augmenter: Augmenter, run: Path, takes: int, steps: int, batch: int) -> Weights:
-    with Pool(initializer=_adopt, initargs=(augmenter,)) as pool:
+    with WORKERS.Pool(initializer=_adopt, initargs=(augmenter,)) as pool:
         examples = list(track(pool.imap(_example, range(takes), 32), "Making examples", takes))
     cues, f0_hz = (
         torch.from_numpy(np.concatenate(part)).to(DEVICE) for part in zip(*examples, strict=True)

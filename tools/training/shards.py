@@ -2,7 +2,6 @@
 the second."""
 
 import pickle
-from multiprocessing import Pool
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from sisheng.storage import replacing, write_whole
 from tools.second.examples import example_of
 from tools.training.augment import Augmenter, Take
 from tools.training.examples import EXAMPLE, carried_voice, fill
+from tools.training.workers import WORKERS
 
 LONGEST_S = 6.0
 SHARD = 512
@@ -56,6 +56,6 @@ def write_examples(augmenter: Augmenter, pitch: Weights, folder: Path, count: in
     folder.mkdir(exist_ok=True)
     paths = [folder / f"{n:05}.npy" for n in range(-(-count // SHARD))]
     missing = [path for path in paths if not path.exists()]
-    with Pool(initializer=_adopt, initargs=(augmenter, pitch)) as pool:
+    with WORKERS.Pool(initializer=_adopt, initargs=(augmenter, pitch)) as pool:
         for _ in track(pool.imap_unordered(_make_shard, missing), "Making examples", len(missing)):
             pass

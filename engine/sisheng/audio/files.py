@@ -121,7 +121,7 @@ def _loudest_channel(frames: Iterator[av.AudioFrame]) -> Iterator[Array]:
     """One channel, since an average is halved by a silent one and cancelled by an inverted one."""
     energy, chosen = np.zeros(1), 0
     for frame in frames:
-        channels = np.ascontiguousarray(frame.to_ndarray().reshape(frame.samples, -1).T)
+        channels: Array = np.ascontiguousarray(frame.to_ndarray().reshape(frame.samples, -1).T)
         if len(channels) > 1:
             energy = energy + channels.var(axis=1)
             # A change of channel may click, so near ties do not cause one.

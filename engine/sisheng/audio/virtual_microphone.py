@@ -91,7 +91,7 @@ class VirtualMicrophone:
                         os.write(pipe, period.tobytes())
 
 
-def _start_daemon(folder: Path) -> "subprocess.Popen[bytes]":
+def _start_daemon(folder: Path) -> subprocess.Popen[bytes]:
     source = f"file={folder}/pipe format=float32le rate={RATE_HZ} channels=1"
     return subprocess.Popen(
         [

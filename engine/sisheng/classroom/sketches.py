@@ -41,7 +41,7 @@ def sketches(attempt: Transcript) -> list[Sketch]:
         steps = zip(np.where(joined, "L", "M"), xs, ys, strict=True)
         return "".join(f"{move}{x:.1f} {y:.1f}" for move, x, y in steps if not np.isnan(y))
 
-    return list(map(Sketch, map(path, heard), map(path, expected)))
+    return list(map(Sketch, map(path, heard), map(path, expected), strict=True))
 
 
 def _heard_st(attempt: Transcript, heard: Syllable) -> Array:

@@ -117,12 +117,12 @@ def _jobs(files: list[Path], patterns: list[Path | None]) -> list[Job]:
 
 
 def _hear(
-    engine: "Engine",
+    engine: Engine,
     job: Job,
-    prompt: list["PromptSyllable"],
+    prompt: list[PromptSyllable],
     tier: str | None,
     **settings: Any,
-) -> "Transcript":
+) -> Transcript:
     from sisheng.transcript import hear_file
 
     if job.boundaries is None:
@@ -137,7 +137,7 @@ def _hear(
         raise InputError(f"{job.boundaries} does not fit {job.recording}. {error}") from error
 
 
-def _write(job: Job, attempt: "Transcript") -> None:
+def _write(job: Job, attempt: Transcript) -> None:
     if job.corrected:
         from sisheng.audio.files import read_audio
         from sisheng.audio.samples import wav_bytes

@@ -112,5 +112,5 @@ def fit(
     if plot:
         from sisheng.cli.exports.pitch_plot import PlottedSyllable, plot_pitch
 
-        spans = list(map(PlottedSyllable, edges, edges[1:], labels, found.targets))
+        spans = list(map(PlottedSyllable, edges, edges[1:], labels, found.targets, strict=False))
         plot_pitch(plot, f"{printable(pitch.name)}: {error}", contour, spans, model)

@@ -117,7 +117,7 @@ def grade(
         raise typer.Exit(1)
 
 
-def _asked(prompt: str | None, given: str | None, region: Region | None) -> "Assignment | None":
+def _asked(prompt: str | None, given: str | None, region: Region | None) -> Assignment | None:
     from sisheng.classroom.assignment import Asked, Assignment, assignment_in
     from sisheng.mandarin import parse_prompt
 
@@ -143,7 +143,7 @@ def _is_file(name: str | None) -> TypeGuard[str]:
     return os.path.isfile(name or "")  # noqa: PTH113 (Path's raises on a name as long as a link)
 
 
-def _place(grade: "Grade", class_list: Path | None) -> str:
+def _place(grade: Grade, class_list: Path | None) -> str:
     entry = grade.entry
     if class_list:
         return f"{class_list}, row {entry.row}"

@@ -37,7 +37,7 @@ def show_list(
         raise typer.Exit(1)
 
 
-def usable_items(file: Path, region: "Region") -> tuple[list["Item"], bool]:
+def usable_items(file: Path, region: Region) -> tuple[list[Item], bool]:
     """The items that can be said, and whether that is all of them. The rest are complained of."""
     from sisheng.mandarin import read_list
 

@@ -47,7 +47,7 @@ class Scale(NamedTuple):
     def level(self, pitch_st: float) -> float:
         return 3 + (pitch_st - self.middle_st) / self.step_st
 
-    def playable(self) -> "Scale":
+    def playable(self) -> Scale:
         """This scale, moved just far enough for every level to sound well."""
         reach_st = 2 * self.step_st
         middle_st = min(max(self.middle_st, LOWEST_ST + reach_st), HIGHEST_ST - reach_st)

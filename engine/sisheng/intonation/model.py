@@ -39,7 +39,7 @@ class Commands(Struct, frozen=True):
     base_hz: float
     rmse: float = 0.0
 
-    def shifted(self, seconds: float) -> "Commands":
+    def shifted(self, seconds: float) -> Commands:
         """The same commands so much later, to the microsecond."""
 
         def later(time: float) -> float:

@@ -106,7 +106,7 @@ def _phrase_frames(chance: Array, voiced: Array, settings: Tuning) -> list[int]:
 
 
 @cache
-def _network(path: Path) -> "InferenceSession":
+def _network(path: Path) -> InferenceSession:
     from sisheng.runtime import open_model  # the methods without a network skip onnxruntime
 
     return open_model(path)

@@ -68,14 +68,14 @@ def _can_read(hanzi: Unit, spelt: Unit) -> bool:
 
 def _spells(spelt: list[Unit], hanzi: list[Unit]) -> bool:
     has_tones = any(unit.tone != NO_TONE for unit in spelt)
-    return has_tones and len(spelt) == len(hanzi) and all(map(_can_read, hanzi, spelt))
+    return has_tones and len(spelt) == len(hanzi) and all(map(_can_read, hanzi, spelt, strict=True))
 
 
 def _attach_bracket(hanzi: list[Unit], reading: list[Unit], typed: str) -> None:
     for back in range(_REACH + 1):
         end = len(hanzi) - back
         read = hanzi[max(0, end - len(reading)) : max(0, end)]
-        if len(read) == len(reading) and all(map(_can_read, read, reading)):
+        if len(read) == len(reading) and all(map(_can_read, read, reading, strict=True)):
             break
     else:
         given = quoted(typed[reading[0].start : reading[-1].end])

@@ -74,9 +74,9 @@ def _read_unit(unit: Unit, listed: list[Sound]) -> None:
 def _fit(entry: Entry, chosen: list[Sound]) -> tuple[int, bool, int]:
     """Among entries with the chosen sounds, the one nearest to the simplified form is the usual
     traditional one: 剛才, not 剛纔."""
-    same_sounds = sum(map(eq, entry.sounds, chosen))
+    same_sounds = sum(map(eq, entry.sounds, chosen, strict=False))
     is_main = not (entry.is_minor or (entry.is_name and len(chosen) == 1))
-    return same_sounds, is_main, sum(map(eq, entry.simplified, entry.traditional))
+    return same_sounds, is_main, sum(map(eq, entry.simplified, entry.traditional, strict=False))
 
 
 def _entries_as_written(word: str, written: str) -> list[Entry]:

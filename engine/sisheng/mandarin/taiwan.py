@@ -29,7 +29,7 @@ def sound(character: str, mainland: Sound) -> Sound:
 
 def readings(word: str, entry: Entry | None, mainland: list[Sounds]) -> list[Sounds]:
     """A word's readings in Taiwan, the usual one first."""
-    by_character = [tuple(map(sound, word, reading)) for reading in mainland]
+    by_character = [tuple(map(sound, word, reading, strict=False)) for reading in mainland]
     noted = entry.variants("Taiwan pr.") if entry else []
     if word in _WORDS:
         own = [sounds(_WORDS[word])]

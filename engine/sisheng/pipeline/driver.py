@@ -1,7 +1,6 @@
 """Drives streams through the stages, with one call of each model for all of them."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -19,9 +18,6 @@ from sisheng.pipeline.stream import Stream
 from sisheng.pipeline.telling import Teller
 from sisheng.pipeline.tones import Opinion
 from sisheng.pitch.tracker import F0_HZ, ROW_LAG
-
-Input = TypeVar("Input")
-Output = TypeVar("Output")
 
 
 def advance(models: Models, streams: Sequence[Stream]) -> None:
@@ -145,7 +141,7 @@ def _hand_over(stream: Stream, told: list[Syllable | Settled], steps: int) -> No
             stream.events += stream.gatherer.add(one, steps)
 
 
-def _each(
+def _each[Input, Output](
     stage: Callable[[Stream, Input], Output], inputs: dict[Stream, Input]
 ) -> dict[Stream, Output]:
     """Run a stage for each stream. A fault stops only that stream."""
@@ -159,7 +155,7 @@ def _each(
     return outputs
 
 
-def _together(
+def _together[Input, Output](
     model: Callable[[list[Input]], list[Output]], inputs: dict[Stream, Input]
 ) -> dict[Stream, Output]:
     """Run a stage on a batch. Such stages keep no state, so after a fault each is tried alone."""

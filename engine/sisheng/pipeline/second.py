@@ -131,4 +131,4 @@ class SecondModel:
         odds = np.exp((weights[..., None] * opinions[..., :-1]).sum(axis=1))
         probabilities = (odds / odds.sum(axis=1, keepdims=True)).round(5)
         strays = 1 / (1 + np.exp(-opinions[..., -1] @ STRAY_WEIGHTS))
-        return list(map(Hearing, probabilities.tolist(), strays.tolist()))
+        return list(map(Hearing, probabilities.tolist(), strays.tolist(), strict=True))

@@ -62,7 +62,7 @@ class Session:
             self._stream.frontend.queue(as_float32(samples))
 
     @staticmethod
-    def step(sessions: Sequence["Session"]) -> list[list[Event]]:
+    def step(sessions: Sequence[Session]) -> list[list[Event]]:
         """Work through what the sessions of one engine have queued; each one's events."""
         for first in range(0, len(sessions), BATCH):
             batch = sessions[first : first + BATCH]

@@ -41,7 +41,7 @@ class MetricsTable:
         self._cells = context.RawArray("d", workers * len(_COLUMNS))
         self._lock = context.Lock() if workers > 1 else nullcontext()
 
-    def claim(self) -> "Metrics":
+    def claim(self) -> Metrics:
         """The row that no living process has."""
         with self._lock:
             pids = Metrics(self._cells, 0).each("pid")

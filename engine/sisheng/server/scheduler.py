@@ -26,7 +26,7 @@ MAX_GAP_S = 0.01
 class Lane:
     """One connection's share. It may ask for `allowance_s` of work before it waits for a round."""
 
-    def __init__(self, scheduler: "Scheduler", deliver: Callable[[list[Event]], None]) -> None:
+    def __init__(self, scheduler: Scheduler, deliver: Callable[[list[Event]], None]) -> None:
         self._scheduler, self.deliver = scheduler, deliver
         self.attempt: Attempt | None = None
         self.allowance_s, self._credit_s = TURN_S, MAX_CREDIT_S / 2

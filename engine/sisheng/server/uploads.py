@@ -60,7 +60,7 @@ class Uploads:
                             raise server_full()
                 kind = request.headers.get("Content-Type", "")
                 yield upload_jobs.Upload(body, kind, dict(request.query_params))
-        except (TimeoutError, ClientDisconnect):
+        except TimeoutError, ClientDisconnect:
             raise RefusalError("upload_too_slow", f"An upload may take {UPLOAD_S} s.") from None
         finally:
             self._held_bytes -= len(body)

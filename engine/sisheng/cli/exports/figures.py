@@ -35,7 +35,7 @@ def check_plot_path(path: Path | None) -> None:
 
 
 @contextmanager
-def figure(path: Path, width_in: float, height_in: float) -> Iterator["Figure"]:
+def figure(path: Path, width_in: float, height_in: float) -> Iterator[Figure]:
     """A figure to draw on, saved to `path` afterwards. Text is never read as TeX."""
     import matplotlib
     from matplotlib.figure import Figure

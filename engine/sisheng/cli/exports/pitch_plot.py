@@ -80,7 +80,7 @@ def plot_pitch(
 
 
 def _draw_row(
-    axes: "Axes", contour: Contour, spans: Sequence[PlottedSyllable], model: Contour | None
+    axes: Axes, contour: Contour, spans: Sequence[PlottedSyllable], model: Contour | None
 ) -> None:
     left, right = contour.start, contour.end
     if spans:

@@ -17,7 +17,7 @@ def bind(host: str, port: int) -> socket.socket:
         family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
         both = host == "::" and socket.has_dualstack_ipv6()
         listener = socket.create_server(address, family=family, backlog=1024, dualstack_ipv6=both)
-    except (socket.gaierror, UnicodeError):
+    except socket.gaierror, UnicodeError:
         raise InputError(f"{host} is not an address or a known host name.") from None
     except OSError as error:
         if error.errno == errno.EADDRINUSE:

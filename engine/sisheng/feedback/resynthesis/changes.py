@@ -35,7 +35,7 @@ class Change(NamedTuple):
     voiceless_initial: bool
     carries_on: bool
 
-    def counted_from(self, origin: int) -> "Change":
+    def counted_from(self, origin: int) -> Change:
         return self._replace(
             earliest=self.earliest - origin,
             rime_start=self.rime_start - origin,

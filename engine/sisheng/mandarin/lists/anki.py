@@ -6,6 +6,7 @@ Since Anki 2.1.50 each is compressed with Zstandard, and the list is a protocol 
 import json
 import sqlite3
 from collections import defaultdict
+from compression import zstd
 from contextlib import closing
 from zipfile import ZipFile
 
@@ -32,18 +33,16 @@ class _Package:
 
     def read(self, name: str, most_mb: int) -> bytes | None:
         """None if there is no such member, or it is larger."""
-        import zstandard
-
         if name not in self._names:
             return None
         most, parts = most_mb << 20, []
         with self._archive.open(name) as file:
-            stream = zstandard.ZstdDecompressor().stream_reader(file) if self._is_new else file
+            stream = zstd.open(file) if self._is_new else file
             try:
                 while most >= 0 and (part := stream.read(2**20)):
                     most, self._left = most - len(part), self._left - len(part)
                     parts.append(part)
-            except zstandard.ZstdError as error:
+            except (zstd.ZstdError, EOFError) as error:
                 raise ValueError(name) from error
         if self._left < 0:
             raise too_large("The deck", MAX_UNPACKED_MB)
