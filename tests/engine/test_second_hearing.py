@@ -67,3 +67,10 @@ def test_chunk_size_changes_nothing(engine, prompt, auto_end):
     whole = run(engine, samples, **options)
     assert len(whole[-1].syllables) == 4
     assert_same_syllables(run(engine, samples, [777, 5000], **options), whole)
+
+
+@pytest.mark.parametrize("prompt", ["ma1 ma4", "fei1 ji1", "gao1 xing4"])
+def test_a_native_first_tone_in_a_word_is_not_doubted_as_flat(engine, prompt):
+    for lead_s in np.arange(1, 1.04, 0.005):
+        result = engine.check(say(prompt, lead=lead_s), sample_rate=16000, prompt=prompt)
+        assert [each.verdict for each in result.syllables] == ["correct", "correct"]

@@ -29,7 +29,7 @@ class _Tolerance(NamedTuple):
 
 
 _ALONE = _Tolerance(0.08, 0.2, 0.7, 0.35)
-_IN_A_WORD = _Tolerance(0.035, 0.06, 0.7, 0.25)
+_IN_A_WORD = _Tolerance(0.035, 0.06, 0.7, 0.35)
 _RUNNING = _Tolerance(0.012, 0.025, 0.25, 0.08)
 
 
