@@ -31,7 +31,7 @@ def test_a_contour_that_is_no_tone_does_not_pass_as_the_nearest():
     likeliest_right = [0.9, 0.04, 0.02, 0.02, 0.02]
     evidence = Evidence(True, 0, 30, -0.5, -0.5, stray=0.8)
     assert judge(likeliest_right, [1], evidence, 0.5, 1) == ("wrong", "no_tone")
-    assert judge(likeliest_right, [1], evidence, 0.0, 1) == ("correct", None)
+    assert judge(likeliest_right, [1], evidence, 0.0, 1) == ("unsure", "near_tie")
 
 
 def test_a_contour_that_may_be_no_tone_is_in_doubt():
