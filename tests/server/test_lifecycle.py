@@ -129,6 +129,8 @@ async def test_workers_share_the_clients_and_a_dead_one_is_replaced():
             assert sum(metric(server, "connections")) == 20
             assert min(metric(server, "connections")) > 0
             victim = next(p for p in server.family()[1:] if len(p.net_connections("tcp")) > 1)
+            victim.suspend()
+            await asyncio.sleep(1)  # so that it dies with a health check unanswered
             victim.kill()
             await eventually(lambda: sum(metric(server, "restarts_total")) == 1)
             alive = [socket for socket in sockets if socket.close_code is None]

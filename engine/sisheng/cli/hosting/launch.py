@@ -50,6 +50,12 @@ def _name_useless_clips(folder: Path) -> None:
 
 
 class _Workers(Multiprocess):
+    def keep_subprocess_alive(self) -> None:
+        """While we hold a worker's end of its pipe, a health check cannot notice its death."""
+        for process in self.processes:
+            process.child_conn.close()
+        super().keep_subprocess_alive()
+
     def handle_int(self) -> None:
         """Pass Ctrl-C on as itself: the SIGTERM that follows would give attempts their grace."""
         for child in multiprocessing.active_children() if os.name == "posix" else []:
