@@ -239,12 +239,9 @@ async def test_a_request_that_never_ends_is_dropped_and_a_stream_is_not(local, m
         assert kinds(await attempt(socket, b""))[-1] == "result"
 
 
-@pytest.mark.parametrize(("patience_s", "is_skipped"), [(-60, True), (0, False)])
-async def test_a_busy_second_hearing_holds_up_no_live_verdict(
-    local, monkeypatch, patience_s, is_skipped
-):
+async def test_a_busy_second_hearing_holds_up_no_live_verdict(local, monkeypatch):
     """A recording that is sent at once has as long as it would take to say."""
-    monkeypatch.setattr(hearings, "PATIENCE_S", patience_s)
+    monkeypatch.setattr(hearings, "PATIENCE_S", 0)
     monkeypatch.setattr(hearings, "FULL_S", 0)
     free = threading.Event()
     hearings.THREAD.submit(free.wait, 60)
@@ -261,7 +258,23 @@ async def test_a_busy_second_hearing_holds_up_no_live_verdict(
         *events, result = await until(socket, "result")
     assert [event for event in events if event.get("final")] == result["syllables"]
     assert column(result, "verdict") == ["correct"] * 4
-    assert (local.metrics.own("second_hearings_skipped_total") > 0) == is_skipped
+    assert local.metrics.own("second_hearings_skipped_total") == 0
+
+
+async def test_a_live_speaker_waits_for_the_thread_no_longer_than_its_patience(local, monkeypatch):
+    monkeypatch.setattr(hearings, "PATIENCE_S", -60)  # so the recording counts as spoken live
+    monkeypatch.setattr(hearings, "FULL_S", 0)
+    free, words = threading.Event(), "qu4 nian2 mai3 che1 qu4 nian2"
+    busy = hearings.THREAD.submit(free.wait, 30)
+    try:
+        async with connect(local) as socket:
+            *events, result = await attempt(socket, pcm(words, gap=0.5), prompt=words)
+        assert not busy.done()
+    finally:
+        free.set()
+    assert column(result, "verdict") == ["correct"] * 6
+    assert [event for event in events if event.get("final")] == result["syllables"]
+    assert local.metrics.own("second_hearings_skipped_total") >= 4
 
 
 async def test_on_a_full_core_a_result_does_not_wait_for_others_hearings(local, monkeypatch):

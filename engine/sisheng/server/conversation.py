@@ -13,7 +13,7 @@ from sisheng.events import Event, Voice
 from sisheng.protocol import End, Id, Refusal, Start
 from sisheng.server.attempt import Attempt
 from sisheng.server.commands import MAX_TEXT_BYTES, Malformed, cost_s, decode
-from sisheng.server.hearings import THREAD, Hearings
+from sisheng.server.hearings import Hearings
 from sisheng.server.outbox import Outbox
 from sisheng.server.refusals import CLOSE_CODES, RefusalError, as_refusal, shutting_down
 from sisheng.server.requests import Requests
@@ -22,7 +22,6 @@ from sisheng.server.service import Service
 
 MESSAGE_COST_S = 0.003  # in seconds of audio that take about as long
 LAST_WORDS_S = 60
-INLINE_RESULT_S = 30  # the phrasing of a longer attempt is worked out on another thread
 
 
 class Conversation:
@@ -174,15 +173,7 @@ class Conversation:
             try:
                 self._metrics.add("audio_seconds_total", attempt.queue())
                 self._deliver(attempt.session.flush())
-                pending = attempt.hearings.pending
-                if pending or attempt.session.seconds > INLINE_RESULT_S:
-                    while pending:
-                        self._outbox.put(pending.popleft())
-                    attempt.result = self._loop.run_in_executor(THREAD, attempt.session.result)
-                else:
-                    attempt.result = self._loop.create_future()
-                    attempt.result.set_result(attempt.session.result())
-                self._outbox.put(attempt.result)
+                attempt.result = attempt.hearings.finish()
                 self._voice = attempt.session.voice
             except Exception as error:
                 self._close(as_refusal(error))

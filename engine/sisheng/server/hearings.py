@@ -6,7 +6,7 @@ from collections import deque
 from concurrent.futures import Future
 from typing import ClassVar
 
-from sisheng.events import Event
+from sisheng.events import Event, Result
 from sisheng.pipeline.second import Passage
 from sisheng.pipeline.session import Session
 from sisheng.processes import background_thread
@@ -19,6 +19,7 @@ PATIENCE_S = 0.3
 could be spoken is not yet waiting."""
 FULL_S = 10.0
 """For so long after that, a passage is heard only if the thread is free. Results need not wait."""
+INLINE_RESULT_S = 30  # the phrasing of a longer attempt is worked out on another thread
 
 THREAD = background_thread()
 
@@ -32,33 +33,66 @@ class Hearings:
     def __init__(self, session: Session, outbox: Outbox, metrics: Metrics) -> None:
         self.pending: deque[asyncio.Future[list[Event]]] = deque()
         self._outbox, self._metrics, session.defer = outbox, metrics, self._begin
-        self._began = time.monotonic()
+        self._session, self._began = session, time.monotonic()
+        self._last: asyncio.Future[list[Event]] | None = None
+
+    def finish(self) -> asyncio.Future[Result]:
+        """After the session's `flush`: send the final events that are left, and then the result."""
+        result: asyncio.Future[Result]
+        if self.pending or self._session.seconds > INLINE_RESULT_S:
+            result = asyncio.create_task(self._result())
+        else:
+            result = asyncio.Future()
+            result.set_result(self._session.result())
+        while self.pending:
+            self._outbox.put(self.pending.popleft())
+        self._outbox.put(result)
+        return result
+
+    async def _result(self) -> Result:
+        await self._after(self._last)
+        if self._session.seconds > INLINE_RESULT_S:
+            return await asyncio.wrap_future(THREAD.submit(self._session.result))
+        return self._session.result()
 
     def _begin(self, session: Session, passage: Passage) -> list[Event]:
         now = time.monotonic()
         ahead_s = max(self._began + session.seconds - now, 0)
         is_full = now < self._full_until and self._newest and not self._newest.done()
         if is_full and ahead_s < PATIENCE_S and not self.pending:
-            return self._left_out(session, passage)
-        Hearings._newest = THREAD.submit(self._hear, session, passage, now + ahead_s + PATIENCE_S)
-        self.pending.append(asyncio.wrap_future(Hearings._newest))
-        self.pending[-1].add_done_callback(self._send_those_done)
+            return self._left_out(passage)
+        due = now + ahead_s + PATIENCE_S
+        self._last = asyncio.create_task(self._hear(passage, self._last, due))
+        self._last.add_done_callback(self._send_those_done)
+        self.pending.append(self._last)
         return []
 
-    def _hear(self, session: Session, passage: Passage, due: float) -> list[Event]:
-        try:
-            if time.monotonic() < due:
-                return session.hear_again(passage)
-            Hearings._full_until = time.monotonic() + FULL_S
-        except Exception as error:
-            as_refusal(error)
-        return self._left_out(session, passage)
+    @staticmethod
+    async def _after(earlier: asyncio.Future[list[Event]] | None) -> None:
+        if earlier:
+            await asyncio.wait([earlier])
 
-    def _left_out(self, session: Session, passage: Passage) -> list[Event]:
+    async def _hear(
+        self, passage: Passage, earlier: asyncio.Future[list[Event]] | None, due: float
+    ) -> list[Event]:
+        """An attempt queues one passage at a time, so a file gets no more turns than a voice."""
+        await self._after(earlier)
+        job = Hearings._newest = THREAD.submit(self._session.hear_again, passage)
+        heard = asyncio.wrap_future(job)
+        await asyncio.wait([heard], timeout=due - time.monotonic())
+        if job.cancel():
+            Hearings._full_until = time.monotonic() + FULL_S
+        else:
+            try:
+                return await heard
+            except Exception as error:
+                as_refusal(error)
+        return self._left_out(passage)
+
+    def _left_out(self, passage: Passage) -> list[Event]:
         self._metrics.add("second_hearings_skipped_total")
-        return session.hear_again(passage, in_haste=True)
+        return self._session.hear_again(passage, in_haste=True)
 
     def _send_those_done(self, _: object) -> None:
         while self.pending and self.pending[0].done():
-            for event in self.pending.popleft().result():
-                self._outbox.put(event)
+            self._outbox.put(self.pending.popleft())
