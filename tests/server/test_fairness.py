@@ -133,10 +133,20 @@ async def test_a_live_speaker_waits_no_turn_behind_floods(local, kind):
         assert all(flooder.transport.get_write_buffer_size() > 0 for flooder in flooders)
 
 
-async def test_clients_ahead_of_real_time_share_the_spare_slice_evenly(local):
+async def test_clients_ahead_of_real_time_share_the_spare_slice_evenly(local, monkeypatch):
+    # Nothing is spared until all four recordings have arrived, or the first would have a lead.
+    spare_s, arrived = scheduler.SPARE_S, asyncio.Barrier(4)
+    monkeypatch.setattr(scheduler, "SPARE_S", 0)
+
     async def upload():
         async with connect(local, max_queue=None) as client:
-            await attempt(client, bytes(30 * 32000), 10**6)
+            await start(client)
+            await client.send(bytes(30 * 32000))
+            await send(client, "end")
+            await until(client, "pitch")
+            await arrived.wait()
+            monkeypatch.setattr(scheduler, "SPARE_S", spare_s)
+            await until(client, "result")
             return local.metrics.own("audio_seconds_total")
 
     done_at_s = await asyncio.gather(*(upload() for _ in range(4)))
