@@ -23,6 +23,13 @@ INLINE_RESULT_S = 30  # the phrasing of a longer attempt is worked out on anothe
 
 THREAD = background_thread()
 
+type _Finals = asyncio.Future[list[Event]]
+
+
+async def _after(earlier: list[_Finals]) -> None:
+    if earlier:
+        await asyncio.wait(earlier)
+
 
 class Hearings:
     """One attempt's. Their final events go out in order, between its live ones."""
@@ -31,16 +38,15 @@ class Hearings:
     _full_until: ClassVar[float] = 0.0
 
     def __init__(self, session: Session, outbox: Outbox, metrics: Metrics) -> None:
-        self.pending: deque[asyncio.Future[list[Event]]] = deque()
+        self.pending: deque[_Finals] = deque()
         self._outbox, self._metrics, session.defer = outbox, metrics, self._begin
         self._session, self._began = session, time.monotonic()
-        self._last: asyncio.Future[list[Event]] | None = None
 
     def finish(self) -> asyncio.Future[Result]:
         """After the session's `flush`: send the final events that are left, and then the result."""
         result: asyncio.Future[Result]
         if self.pending or self._session.seconds > INLINE_RESULT_S:
-            result = asyncio.create_task(self._result())
+            result = asyncio.create_task(self._result([*self.pending]))
         else:
             result = asyncio.Future()
             result.set_result(self._session.result())
@@ -49,8 +55,8 @@ class Hearings:
         self._outbox.put(result)
         return result
 
-    async def _result(self) -> Result:
-        await self._after(self._last)
+    async def _result(self, earlier: list[_Finals]) -> Result:
+        await _after(earlier)
         if self._session.seconds > INLINE_RESULT_S:
             return await asyncio.wrap_future(THREAD.submit(self._session.result))
         return self._session.result()
@@ -62,21 +68,13 @@ class Hearings:
         if is_full and ahead_s < PATIENCE_S and not self.pending:
             return self._left_out(passage)
         due = now + ahead_s + PATIENCE_S
-        self._last = asyncio.create_task(self._hear(passage, self._last, due))
-        self._last.add_done_callback(self._send_those_done)
-        self.pending.append(self._last)
+        self.pending.append(asyncio.create_task(self._hear(passage, [*self.pending], due)))
+        self.pending[-1].add_done_callback(self._send_those_done)
         return []
 
-    @staticmethod
-    async def _after(earlier: asyncio.Future[list[Event]] | None) -> None:
-        if earlier:
-            await asyncio.wait([earlier])
-
-    async def _hear(
-        self, passage: Passage, earlier: asyncio.Future[list[Event]] | None, due: float
-    ) -> list[Event]:
+    async def _hear(self, passage: Passage, earlier: list[_Finals], due: float) -> list[Event]:
         """An attempt queues one passage at a time, so a file gets no more turns than a voice."""
-        await self._after(earlier)
+        await _after(earlier)
         job = Hearings._newest = THREAD.submit(self._session.hear_again, passage)
         heard = asyncio.wrap_future(job)
         await asyncio.wait([heard], timeout=due - time.monotonic())
