@@ -174,6 +174,22 @@ async def test_a_slow_reader_loses_pitch_but_no_verdict(local, monkeypatch):
     assert result["seconds"] == pytest.approx(len(audio) / 32000, abs=0.01)
 
 
+async def test_a_finished_attempt_is_freed_without_the_collector(local):
+    def sessions():
+        return sum(type(each) is Session for each in gc.get_objects())
+
+    gc.collect()
+    before = sessions()
+    gc.disable()
+    try:
+        async with connect(local) as socket:
+            for _ in range(5):
+                await attempt(socket, pcm(), prompt=PROMPT)
+            assert sessions() <= before + 1
+    finally:
+        gc.enable()
+
+
 async def test_clients_that_vanish_leave_nothing_behind(local):
     def count():
         gc.collect()

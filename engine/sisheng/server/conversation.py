@@ -173,7 +173,7 @@ class Conversation:
             try:
                 self._metrics.add("audio_seconds_total", attempt.queue())
                 self._deliver(attempt.session.flush())
-                attempt.result = attempt.hearings.finish()
+                attempt.result = attempt.hearings.finish(attempt.session)
                 self._voice = attempt.session.voice
             except Exception as error:
                 self._close(as_refusal(error))

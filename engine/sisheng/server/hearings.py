@@ -32,7 +32,10 @@ async def _after(earlier: list[_Finals]) -> None:
 
 
 class Hearings:
-    """One attempt's. Their final events go out in order, between its live ones."""
+    """One attempt's. Their final events go out in order, between its live ones.
+
+    The session holds this, so to hold the session would keep its buffers until a full collection.
+    """
 
     _newest: ClassVar[Future[list[Event]] | None] = None
     _full_until: ClassVar[float] = 0.0
@@ -40,42 +43,44 @@ class Hearings:
     def __init__(self, session: Session, outbox: Outbox, metrics: Metrics) -> None:
         self.pending: deque[_Finals] = deque()
         self._outbox, self._metrics, session.defer = outbox, metrics, self._begin
-        self._session, self._began = session, time.monotonic()
+        self._began = time.monotonic()
 
-    def finish(self) -> asyncio.Future[Result]:
+    def finish(self, session: Session) -> asyncio.Future[Result]:
         """After the session's `flush`: send the final events that are left, and then the result."""
         result: asyncio.Future[Result]
-        if self.pending or self._session.seconds > INLINE_RESULT_S:
-            result = asyncio.create_task(self._result([*self.pending]))
+        if self.pending or session.seconds > INLINE_RESULT_S:
+            result = asyncio.create_task(self._result(session, [*self.pending]))
         else:
             result = asyncio.Future()
-            result.set_result(self._session.result())
+            result.set_result(session.result())
         while self.pending:
             self._outbox.put(self.pending.popleft())
         self._outbox.put(result)
         return result
 
-    async def _result(self, earlier: list[_Finals]) -> Result:
+    async def _result(self, session: Session, earlier: list[_Finals]) -> Result:
         await _after(earlier)
-        if self._session.seconds > INLINE_RESULT_S:
-            return await asyncio.wrap_future(THREAD.submit(self._session.result))
-        return self._session.result()
+        if session.seconds > INLINE_RESULT_S:
+            return await asyncio.wrap_future(THREAD.submit(session.result))
+        return session.result()
 
     def _begin(self, session: Session, passage: Passage) -> list[Event]:
         now = time.monotonic()
         ahead_s = max(self._began + session.seconds - now, 0)
         is_full = now < self._full_until and self._newest and not self._newest.done()
         if is_full and ahead_s < PATIENCE_S and not self.pending:
-            return self._left_out(passage)
+            return self._left_out(session, passage)
         due = now + ahead_s + PATIENCE_S
-        self.pending.append(asyncio.create_task(self._hear(passage, [*self.pending], due)))
+        self.pending.append(asyncio.create_task(self._hear(session, passage, [*self.pending], due)))
         self.pending[-1].add_done_callback(self._send_those_done)
         return []
 
-    async def _hear(self, passage: Passage, earlier: list[_Finals], due: float) -> list[Event]:
+    async def _hear(
+        self, session: Session, passage: Passage, earlier: list[_Finals], due: float
+    ) -> list[Event]:
         """An attempt queues one passage at a time, so a file gets no more turns than a voice."""
         await _after(earlier)
-        job = Hearings._newest = THREAD.submit(self._session.hear_again, passage)
+        job = Hearings._newest = THREAD.submit(session.hear_again, passage)
         heard = asyncio.wrap_future(job)
         await asyncio.wait([heard], timeout=due - time.monotonic())
         if job.cancel():
@@ -85,11 +90,11 @@ class Hearings:
                 return await heard
             except Exception as error:
                 as_refusal(error)
-        return self._left_out(passage)
+        return self._left_out(session, passage)
 
-    def _left_out(self, passage: Passage) -> list[Event]:
+    def _left_out(self, session: Session, passage: Passage) -> list[Event]:
         self._metrics.add("second_hearings_skipped_total")
-        return self._session.hear_again(passage, in_haste=True)
+        return session.hear_again(passage, in_haste=True)
 
     def _send_those_done(self, _: object) -> None:
         while self.pending and self.pending[0].done():
