@@ -61,6 +61,7 @@ def test_a_double_click_deletes_one_text_and_it_stays_gone(learner):
     learner.click("Delete")
     expect(learner.notice).to_contain_text("deleted")
     expect(learner["#delete-text"]).to_be_hidden()
+    expect(learner["#choice"]).not_to_contain_text("苹果")  # the notice may be the first deletion's
     learner.page.reload()
     expect(learner[".cell .written"]).to_have_text(["你", "好"])
 
